@@ -1,0 +1,60 @@
+// Large arrays for vector code.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+#include "relieve/core/config.hpp"
+
+namespace relieve::detail {
+
+inline constexpr std::size_t cache_line = 64;
+
+struct AlignedDelete {
+  void operator()(void* memory) const { ::operator delete (memory, std::align_val_t{cache_line}); }
+};
+
+// Asking for huge pages makes the first write to a large array several times quicker.
+[[gnu::noinline]] inline void* allocate_aligned(std::size_t bytes) {
+  void* memory = ::operator new (bytes, std::align_val_t{cache_line});
+#ifdef __linux__
+  constexpr std::size_t huge_page = std::size_t{2} << 20U;
+  void* pages = memory;
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, pages, bytes) != nullptr) {
+    madvise(pages, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+  return memory;
+}
+
+/// An array of plain values, aligned to a cache line and left uninitialised for threads to fill.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  explicit Buffer(Index size)
+      : items_(static_cast<T*>(allocate_aligned(static_cast<std::size_t>(size) * sizeof(T)))), size_(size) {}
+
+  /// Makes room for `size` items, and may forget the ones held.
+  T* reserve(Index size) {
+    if (size > size_) *this = Buffer(size);
+    return data();
+  }
+
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] T* data() { return items_.get(); }
+  [[nodiscard]] const T* data() const { return items_.get(); }
+  T& operator[](Index at) { return data()[at]; }
+  const T& operator[](Index at) const { return data()[at]; }
+
+ private:
+  std::unique_ptr<T, AlignedDelete> items_;
+  Index size_ = 0;
+};
+
+}  // namespace relieve::detail

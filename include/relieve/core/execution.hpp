@@ -1,0 +1,23 @@
+// How a call runs. Nothing here changes its result beyond rounding, and the thread count not even that.
+#pragma once
+
+#include <functional>
+
+namespace relieve {
+
+/// Called on the caller's thread with the share of the work done, which rises from 0 to 1.
+/// Returning false stops the call, which then throws `Cancelled`.
+using Progress = std::function<bool(double done)>;
+
+/// The vector instructions to use. Asking for a set that the processor lacks is an `OptionError`.
+enum class InstructionSet { automatic, portable, avx2, avx512, neon };
+
+/// The base of every options struct.
+struct Execution {
+  /// The most threads to use, the caller's included. 0 means one a core. A small job starts none.
+  int threads = 0;
+  Progress progress;
+  InstructionSet instruction_set = InstructionSet::automatic;
+};
+
+}  // namespace relieve

@@ -1,0 +1,192 @@
+// All the library's threading and progress reporting.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include "relieve/core/errors.hpp"
+#include "relieve/core/execution.hpp"
+
+namespace relieve::detail {
+
+/// The cores that this process may run on.
+inline int usable_cores() {
+#ifdef __linux__
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+/// The threads of one library call. They start with the first loop that can use them and end with the call.
+class Workers {
+ public:
+  /// `nanoseconds` is a rough guess at the whole call's time on one thread; it limits the threads started.
+  Workers(const Execution& execution, double nanoseconds) : execution_(execution) {
+    require(execution.threads >= 0, "threads must be 0 (all cores) or more, not ", execution.threads);
+    constexpr double worth_a_thread = 200'000;
+    const double useful = nanoseconds / worth_a_thread;
+    if (useful < 2) return;
+    const double allowed = execution.threads > 0 ? execution.threads : usable_cores();
+    size_ = static_cast<int>(std::min(useful, allowed));
+  }
+
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  Workers(Workers&&) = delete;
+  Workers& operator=(Workers&&) = delete;
+
+  ~Workers() {
+    if (threads_.empty()) return;
+    announce([&] { closing_ = true; });
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  /// Workers are numbered from 0, the caller's thread, to `size() - 1`.
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] InstructionSet instruction_set() const { return execution_.instruction_set; }
+
+  /// Calls `body(task, worker)` for each task below `tasks`, in any order, and rethrows the first exception.
+  /// Progress moves on to `until` as the tasks finish; by default it stands still but can cancel.
+  template <class Body>
+  void run(Index tasks, const Body& body, double until = 0) {
+    const auto call = [](const void* erased, Index task, int worker) {
+      (*static_cast<const Body*>(erased))(task, worker);
+    };
+    run_loop({call, &body, tasks, std::max(until, done_)});
+  }
+
+  /// Calls `body(first, last, worker)` for consecutive ranges of `step` items that cover `count` items.
+  template <class Body>
+  void run_ranges(Index count, Index step, const Body& body, double until = 0) {
+    run(
+        ceil_div(count, step),
+        [&](Index task, int worker) { body(task * step, std::min(count, (task + 1) * step), worker); },
+        until);
+  }
+
+  /// Reports progress from the caller's thread, between loops.
+  void report(double done) {
+    done_ = std::max(done, done_);
+    tell(done_);
+  }
+
+  /// For long tasks: throws `Cancelled` if the loop has failed elsewhere or the user has had enough.
+  void poll(int worker) {
+    if (failed_) throw Cancelled();
+    if (worker != 0 || !execution_.progress) return;
+    const double share = static_cast<double>(finished_) / static_cast<double>(loop_.tasks);
+    tell(std::min(loop_.until, done_ + (loop_.until - done_) * share));
+  }
+
+  /// Settings for a library call made inside a task: one thread, which stops when this call does.
+  [[nodiscard]] Execution nested(int worker) {
+    return {1, [this, worker](double) { return poll(worker), true; }, execution_.instruction_set};
+  }
+
+ private:
+  struct Loop {
+    void (*call)(const void* body, Index task, int worker);
+    const void* body;
+    Index tasks;
+    double until;
+  };
+
+  void tell(double done) const {
+    if (execution_.progress && !execution_.progress(done)) throw Cancelled();
+  }
+
+  [[gnu::noinline]] void run_loop(const Loop& loop) {
+    const bool shared = size_ > 1 && loop.tasks > 1;
+    while (shared && size_of(threads_) + 1 < size_) {
+      threads_.emplace_back([this, worker = static_cast<int>(threads_.size()) + 1] { serve(worker); });
+    }
+    loop_ = loop;
+    next_ = 0;
+    finished_ = 0;
+    if (shared) {
+      busy_ = size_ - 1;
+      announce([&] { ++round_; });
+    }
+    work(0);
+    await([&] { return busy_ == 0; });
+    if (failed_.exchange(false)) std::rethrow_exception(failure_);
+    report(loop.until);
+  }
+
+  void serve(int worker) {
+    for (Index served = 0;; ++served) {
+      await([&] { return closing_ || round_ > served; });
+      if (closing_) return;
+      work(worker);
+      announce([&] { --busy_; });
+    }
+  }
+
+  void work(int worker) noexcept {
+    try {
+      for (Index task = next_++; task < loop_.tasks; task = next_++) {
+        poll(worker);
+        loop_.call(loop_.body, task, worker);
+        if (execution_.progress) ++finished_;
+      }
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  template <class Change>
+  void announce(Change change) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+
+  // Loops often follow each other within microseconds, less than it takes to wake a sleeping thread.
+  template <class Condition>
+  void await(Condition condition) {
+    for (int spin = 0; spin < 500; ++spin) {
+      if (condition()) return;
+      std::this_thread::yield();
+    }
+    std::unique_lock<std::mutex> lock(mutex_);
+    changed_.wait(lock, condition);
+  }
+
+  Execution execution_;
+  int size_ = 1;
+  double done_ = 0;
+  Loop loop_{};
+  std::atomic<Index> next_{0};
+  std::atomic<Index> finished_{0};
+  std::atomic<Index> round_{0};
+  std::atomic<int> busy_{0};
+  std::atomic<bool> closing_{false};
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<std::thread> threads_;
+};
+
+/// Settings for a library call that makes up the part of a longer job from `from` to `until`.
+inline Execution part_of(const Execution& whole, double from, double until) {
+  Execution part = whole;
+  if (whole.progress) {
+    part.progress = [tell = whole.progress, from, until](double done) {
+      return tell(done < 1 ? from + (until - from) * done : until);
+    };
+  }
+  return part;
+}
+
+}  // namespace relieve::detail

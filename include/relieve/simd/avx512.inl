@@ -1,0 +1,24 @@
+// The primitives listed in vectors.inl, for AVX-512.
+
+inline constexpr int vector_bytes = 64;
+inline constexpr int vector_registers = 32;
+
+#include "relieve/simd/types.inl"
+
+inline Doubles min(Doubles a, Doubles b) { return _mm512_min_pd(a, b); }
+inline Doubles max(Doubles a, Doubles b) { return _mm512_max_pd(a, b); }
+inline Floats min(Floats a, Floats b) { return _mm512_min_ps(a, b); }
+inline Floats max(Floats a, Floats b) { return _mm512_max_ps(a, b); }
+
+inline Doubles multiply_add(Doubles a, Doubles b, Doubles c) { return _mm512_fmadd_pd(a, b, c); }
+inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_ps(a, b, c); }
+
+inline std::uint32_t at_most(Doubles a, Doubles b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
+inline std::uint32_t at_most(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
+
+inline Uints count_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
+inline Longs count_bits(Longs v) { return as<Longs>(_mm512_popcnt_epi64(as<__m512i>(v))); }
+
+inline Doubles widen(const std::uint8_t* bytes) {
+  return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadu_si64(bytes)));
+}

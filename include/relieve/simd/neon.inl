@@ -1,0 +1,21 @@
+// The primitives listed in vectors.inl, for 64-bit Arm.
+
+inline constexpr int vector_bytes = 16;
+inline constexpr int vector_registers = 32;
+
+#include "relieve/simd/types.inl"
+
+inline Doubles multiply_add(Doubles a, Doubles b, Doubles c) { return vfmaq_f64(c, a, b); }
+inline Floats multiply_add(Floats a, Floats b, Floats c) { return vfmaq_f32(c, a, b); }
+
+inline std::uint32_t at_most(Doubles a, Doubles b) {
+  return static_cast<std::uint32_t>(vaddvq_u64(vcleq_f64(a, b) & uint64x2_t{1, 2}));
+}
+inline std::uint32_t at_most(Floats a, Floats b) {
+  return vaddvq_u32(vcleq_f32(a, b) & uint32x4_t{1, 2, 4, 8});
+}
+
+inline Uints count_bits(Uints v) { return as<Uints>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(as<uint8x16_t>(v))))); }
+inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(as<uint32x4_t>(count_bits(as<Uints>(v))))); }
+
+inline Doubles widen(const std::uint8_t* bytes) { return vcvtq_f64_u64(uint64x2_t{bytes[0], bytes[1]}); }

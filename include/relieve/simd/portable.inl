@@ -1,0 +1,38 @@
+// The primitives listed in vectors.inl, for any processor: the compiler picks the instructions.
+
+inline constexpr int vector_bytes = 16;
+inline constexpr int vector_registers = 16;
+
+#include "relieve/simd/types.inl"
+
+template <class Vector>
+inline Vector multiply_add(Vector a, Vector b, Vector c) {
+  return a * b + c;
+}
+
+template <class Vector>
+inline std::uint32_t at_most(Vector a, Vector b) {
+  const auto holds = a <= b;
+  std::uint32_t bits = 0;
+  RELIEVE_UNROLL
+  for (int lane = 0; lane < lanes<Vector>; ++lane)
+    bits |= static_cast<std::uint32_t>(holds[lane] & (1 << lane));
+  return bits;
+}
+
+inline Uints count_bits(Uints v) {
+  v -= (v >> 1U) & 0x55555555U;
+  v = (v & 0x33333333U) + ((v >> 2U) & 0x33333333U);
+  v = (v + (v >> 4U)) & 0x0f0f0f0fU;
+  v += v >> 8U;
+  return (v + (v >> 16U)) & 0x3fU;
+}
+
+inline Longs count_bits(Longs v) {
+  const auto halves = as<Longs>(count_bits(as<Uints>(v)));
+  return (halves + (halves >> 32)) & 0x7f;
+}
+
+inline Doubles widen(const std::uint8_t* bytes) {
+  return Doubles{static_cast<double>(bytes[0]), static_cast<double>(bytes[1])};
+}

@@ -1,0 +1,42 @@
+// The primitives that kernels are written over. Each instruction set's file gives:
+//
+//   vector_bytes, vector_registers   and the types in types.inl
+//   min(a, b), max(a, b)             for Doubles and Floats; `b` where either is NaN
+//   multiply_add(a, b, c)            a * b + c, for Doubles and Floats
+//   at_most(a, b)                    a bit for each lane of Doubles or Floats, set where a <= b
+//   count_bits(v)                    the set bits in each lane of Uints or Longs
+//   widen(bytes)                     Doubles from as many unsigned bytes
+
+#include RELIEVE_PRIMITIVES
+
+template <class Vector>
+inline Vector min(Vector a, Vector b) {
+  return a < b ? a : b;
+}
+
+template <class Vector>
+inline Vector max(Vector a, Vector b) {
+  return a > b ? a : b;
+}
+
+inline Doubles abs(Doubles v) { return as<Doubles>(as<Longs>(v) & INT64_MAX); }
+inline Floats abs(Floats v) { return as<Floats>(as<Ints>(v) & INT32_MAX); }
+
+/// `value` in every lane.
+template <class Vector, class Scalar>
+inline Vector splat(Scalar value) {
+  return value - Vector{};
+}
+
+/// All bits set in the lanes that are not NaN.
+inline Longs is_known(Doubles v) { return v == v; }  // NOLINT(misc-redundant-expression)
+
+template <class Vector>
+inline auto sum_lanes(Vector v) {
+  RELIEVE_UNROLL
+  for (Index half = lanes<Vector> / 2; half > 0; half /= 2) {
+    RELIEVE_UNROLL
+    for (Index lane = 0; lane < half; ++lane) v[lane] += v[lane + half];
+  }
+  return v[0];
+}
