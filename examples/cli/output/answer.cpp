@@ -1,0 +1,151 @@
+#include "output/answer.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "output/text.hpp"
+
+namespace relieve::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int widest_name = 48;
+constexpr int longest_bar = 24;
+
+bool is_number(std::string_view text) {
+  text.remove_prefix(text[0] == '+' ? 1 : 0);
+  double number = 0;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end && std::isfinite(number);
+}
+
+/// The column's cells as text: `write_number` and `write_text` say how.
+template <class WriteNumber, class WriteText>
+Texts texts_of(const SheetColumn& column, WriteNumber write_number, WriteText write_text) {
+  Texts texts = {write_text(column.name)};
+  if (const auto* numbers = std::get_if<Numbers>(&column.cells)) {
+    for (const double number : *numbers) texts.push_back(std::isnan(number) ? "" : write_number(number));
+  } else if (const auto* counts = std::get_if<Counts>(&column.cells)) {
+    for (const auto count : *counts) texts.push_back(std::to_string(count));
+  } else {
+    for (const std::string& text : std::get<Texts>(column.cells)) texts.push_back(write_text(text));
+  }
+  return texts;
+}
+
+Texts readable_cells(const SheetColumn& column) {
+  const auto* numbers = std::get_if<Numbers>(&column.cells);
+  const double largest = numbers != nullptr ? largest_size(*numbers) : 0;
+  const auto write_number = [&](double number) {
+    if (column.look == Look::share) return percent(number);
+    return column.look == Look::p_value ? significant(number, 2) : readable(number, largest);
+  };
+  return texts_of(column, write_number, [](std::string_view text) { return shortened(text, widest_name); });
+}
+
+Texts bars_of(const Numbers& numbers) {
+  const double largest = largest_size(numbers);
+  Texts bars = {""};
+  for (const double number : numbers) bars.push_back(bar_of(longest_bar * (number / largest)));
+  return bars;
+}
+
+void append_aligned(Texts& lines, const Texts& cells, bool to_the_left) {
+  int width = 0;
+  for (const std::string& cell : cells) width = std::max(width, width_of(cell));
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    const std::string padding(width - width_of(cells[row]), ' ');
+    lines[row].append(to_the_left ? cells[row] + padding : padding + cells[row]).append("  ");
+  }
+}
+
+Json json_of(const Fields& fields) {
+  Json object = Json::object();
+  for (const auto& [name, value] : fields) {
+    object[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return object;
+}
+
+Json json_of(const Sheet& sheet) {
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+    Json& object = rows.emplace_back(Json::object());
+    for (const SheetColumn& column : sheet.columns) {
+      object[column.name] = std::visit([&](const auto& cells) { return Json(cells[row]); }, column.cells);
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string text_of(const Value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "yes" : "no";
+  if (const auto* count = std::get_if<std::ptrdiff_t>(&value)) return std::to_string(*count);
+  if (const auto* number = std::get_if<double>(&value)) return exact(*number);
+  if (const auto* texts = std::get_if<Texts>(&value)) return joined(*texts);
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  Texts numbers;
+  for (const double number : std::get<Numbers>(value)) numbers.push_back(exact(number));
+  return joined(numbers);
+}
+
+std::string csv_cell(std::string_view text, char separator) {
+  const auto is_special = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\r'; };
+  const bool has_margins = !text.empty() && (text.front() == ' ' || text.back() == ' ');
+  if (!has_margins && std::none_of(text.begin(), text.end(), is_special)) return std::string(text);
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+std::string spreadsheet_text(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" \t\r\n");
+  const bool is_formula = start != std::string_view::npos && text.find_first_of("=+-@") == start &&
+                          text.find_first_not_of("+-/ ") != std::string_view::npos &&
+                          !is_number(text.substr(start));
+  return std::string(is_formula ? "'" : "").append(text);
+}
+
+void write_table(std::ostream& out, const Sheet& sheet) {
+  Texts lines(sheet.rows() + 1);
+  for (const SheetColumn& column : sheet.columns) {
+    append_aligned(lines, readable_cells(column), std::holds_alternative<Texts>(column.cells));
+  }
+  for (const SheetColumn& column : sheet.columns) {
+    if (column.look == Look::bar) append_aligned(lines, bars_of(std::get<Numbers>(column.cells)), true);
+  }
+  for (std::string& line : lines) out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+}
+
+void write_csv(std::ostream& out, const Sheet& sheet) {
+  std::vector<Texts> columns;
+  columns.reserve(sheet.columns.size());
+  for (const SheetColumn& column : sheet.columns) {
+    columns.push_back(
+        texts_of(column, exact, [](std::string_view text) { return csv_cell(spreadsheet_text(text)); }));
+  }
+  for (std::size_t row = 0; row <= sheet.rows(); ++row) {
+    for (const Texts& cells : columns) out << cells[row] << (&cells == &columns.back() ? '\n' : ',');
+  }
+}
+
+void write_json(std::ostream& out, const Answer& answer, std::string_view version) {
+  Json json = Json::object();
+  json["version"] = version;
+  json["command"] = answer.command;
+  json["data"] = json_of(answer.data);
+  json["settings"] = json_of(answer.settings);
+  json["summary"] = json_of(answer.summary);
+  json["notes"] = answer.notes;
+  for (const Sheet& sheet : answer.sheets) json[sheet.name] = json_of(sheet);
+  // A file's name is the one text here that may not be UTF-8.
+  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace relieve::cli

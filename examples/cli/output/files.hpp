@@ -1,0 +1,22 @@
+// Output files that appear whole or not at all, and never in place of an input.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace relieve::cli {
+
+/// Throws `std::invalid_argument` if an output is an input, another output, or cannot be written.
+/// Empty paths are skipped, and the input "-" is standard input.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+/// Writes a draft beside `path` and renames it once it is complete. A device or a pipe is written directly.
+/// Throws `std::system_error` on failure, leaving any earlier file as it was.
+void write_whole(const std::string& path, const std::function<void(std::ostream&)>& write);
+
+/// Makes Ctrl-C and the other signals that end a process remove the draft and the progress bar first.
+void clean_up_on_signals();
+
+}  // namespace relieve::cli

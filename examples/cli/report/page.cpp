@@ -1,0 +1,63 @@
+#include "report/plots.hpp"
+#include "report/profiles.hpp"
+#include "report/report.hpp"
+#include "report/style.hpp"
+#include "report/tables.hpp"
+
+namespace relieve::cli {
+namespace {
+
+std::string headline_of(const Report& report) {
+  const std::ptrdiff_t kept = kept_count(report);
+  const std::string all = how_many(report.feature_count, "feature");
+  if (kept == 0) return "None of " + all + " kept";
+  return kept == report.feature_count && kept > 1 ? "All " + all + " kept"
+                                                  : with_commas(kept) + " of " + all + " kept";
+}
+
+Html fact(std::string_view name, const std::string& value) {
+  return Html("<div><dt>{}<dd>{}</div>", name, name_tag(value, 32));
+}
+
+Html header_of(const Report& report) {
+  return Html(
+      "<header><p class='source'>Feature selection for <b>{}</b></p><h1>{}</h1><p class='reason'>{}</p>\n"
+      "<dl class='facts'>{}{}{}{}</dl></header>\n",
+      name_tag(report.file, 100), headline_of(report), report.reason, fact("Target", report.target),
+      fact("Task", report.task), fact("Rows", with_commas(report.rows)), fact("Method", report.method));
+}
+
+Html note_section(const Report& report) {
+  if (report.notes.empty()) return {};
+  Html items;
+  for (const std::string& note : report.notes) items.add("<li>{}\n", note);
+  return section("whole", "Notes", "What was read, and what was done with it.", Html("<ul>{}</ul>", items));
+}
+
+Html settings_section(const Report& report) {
+  Html items;
+  for (const auto& [name, value] : report.settings) {
+    items.add("<div><dt>{}<dd>{}</div>\n", name, shortened(text_of(value), 200));
+  }
+  return section("whole", "Settings", "The same file and settings give the same page.",
+                 Html("<dl class='settings'>{}</dl><code>{}</code>", items, report.command_line));
+}
+
+}  // namespace
+
+std::string page_of(const Report& report) {
+  return Html(
+             "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+             "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+             "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src "
+             "'unsafe-inline'\">\n<title>{}: {}</title>\n<style>{}</style></head>\n<body><main>\n{}{}"
+             "<div class='pair'>{}{}</div>\n<div class='pair'>{}{}</div>\n{}{}{}{}"
+             "<footer>Made with relieve {}</footer></main></body></html>\n",
+             report.file, headline_of(report), style_sheet(), header_of(report), feature_section(report),
+             score_section(report), validation_section(report), stability_section(report),
+             comparison_section(report), redundancy_section(report), profile_section(report),
+             note_section(report), settings_section(report), report.version)
+      .markup();
+}
+
+}  // namespace relieve::cli

@@ -1,0 +1,87 @@
+// The best features, class by class: a box for numbers, and a divided bar for categories.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "report/axis.hpp"
+#include "report/html.hpp"
+#include "report/plots.hpp"
+#include "report/report.hpp"
+
+namespace relieve::cli {
+
+inline std::string level_class(std::size_t level) { return "level" + std::to_string(level); }
+
+inline Html box_of(const Numbers& quantiles, const Axis& axis) {
+  if (quantiles.empty()) return {};
+  return Html(
+      "<line class='whisker' x1='{}%' x2='{}%' y1='7' y2='7'/>"
+      "<rect class='box' x='{}%' width='{}%' y='1' height='12' rx='2'/>"
+      "<line class='median' x1='{}%' x2='{}%' y1='0' y2='14'/>",
+      axis(quantiles[0]), axis(quantiles[4]), axis(quantiles[1]), axis(quantiles[3]) - axis(quantiles[1]),
+      axis(quantiles[2]), axis(quantiles[2]));
+}
+
+inline Html divided_bar(const Numbers& shares) {
+  Html parts;
+  double start = 0;
+  for (std::size_t level = 0; level < shares.size(); ++level) {
+    parts.add("<rect class='{}' x='{}%' width='{}%' y='1' height='12'/>", level_class(level), start,
+              100 * shares[level]);
+    start += 100 * shares[level];
+  }
+  return parts;
+}
+
+/// The scale under a numeric feature's boxes, or the key to a categorical one's colours.
+inline Html profile_key(const Profile& profile, const Axis& axis) {
+  Html key;
+  for (std::size_t level = 0; level < profile.levels.size(); ++level) {
+    key.add("{}", legend_entry(level_class(level), shortened(profile.levels[level], 18)));
+  }
+  if (!profile.levels.empty()) return Html("<p class='legend'>{}</p>", key);
+  for (const Tick& tick : axis.ticks(3)) {
+    key.add("<line class='axis' x1='{}%' x2='{}%' y2='4'/><text x='{}%' y='15'>{}</text>", axis(tick.value),
+            axis(tick.value), axis(tick.value), tick.label);
+  }
+  return Html("<span></span><svg class='strip scale'><line class='axis' x2='100%'/>{}</svg>", key);
+}
+
+inline Html profile_figure(const Profile& profile, const Texts& groups) {
+  Numbers values;
+  for (const Numbers& group : profile.groups) values.insert(values.end(), group.begin(), group.end());
+  const Axis axis = Axis::linear(values, 2, 96);
+  Html rows;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    const Numbers& numbers = profile.groups[group];
+    rows.add("{}<svg class='strip'>{}</svg>", name_tag(groups[group], 18),
+             profile.levels.empty() ? box_of(numbers, axis) : divided_bar(numbers));
+  }
+  return Html("<figure><figcaption>{}</figcaption><div class='groups'>{}{}</div></figure>\n",
+              name_tag(profile.name, 70), rows, profile_key(profile, axis));
+}
+
+inline std::string profile_caption(const Profiles& profiles) {
+  Texts sizes;
+  for (std::size_t group = 0; group < profiles.groups.size(); ++group) {
+    sizes.push_back(shortened(profiles.groups[group], 30) + ": " + with_commas(profiles.group_sizes[group]));
+  }
+  std::string caption =
+      "A box holds the middle half of the rows and marks the median; its line runs from 5 to 95%. Rows in " +
+      joined(sizes, "; ") + ".";
+  if (profiles.groups_not_shown == 0) return caption;
+  return caption + " Smaller classes not shown: " + with_commas(profiles.groups_not_shown) + ".";
+}
+
+inline Html profile_section(const Report& report) {
+  const Profiles& profiles = report.profiles;
+  if (profiles.features.empty()) return {};
+  Html figures;
+  for (const Profile& profile : profiles.features) figures.add("{}", profile_figure(profile, profiles.groups));
+  return section("whole",
+                 profiles.are_classes ? "The top features by class" : "The top features by quarter of the target",
+                 profile_caption(profiles), Html("<div class='figures'>\n{}</div>", figures));
+}
+
+}  // namespace relieve::cli
