@@ -1,0 +1,40 @@
+# Install rules, the CMake and pkg-config descriptions, and the archive and .deb that `cpack` builds.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(config_dir ${CMAKE_INSTALL_DATADIR}/cmake/relieve)
+
+install(DIRECTORY include/relieve TYPE INCLUDE)
+install(TARGETS relieve EXPORT relieveTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT relieveTargets NAMESPACE relieve:: DESTINATION ${config_dir})
+write_basic_package_version_file(relieveConfigVersion.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES cmake/relieveConfig.cmake ${PROJECT_BINARY_DIR}/relieveConfigVersion.cmake DESTINATION ${config_dir})
+
+# A path from the .pc file's own folder keeps an unpacked archive usable anywhere.
+file(RELATIVE_PATH path_to_headers ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/relieve.pc.in relieve.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/relieve.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+install(FILES LICENSE TYPE DOC)
+if(RELIEVE_BUILD_COMMAND)
+  install(TARGETS relieve_command)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  find_program(RELIEVE_SHLIBDEPS dpkg-shlibdeps)
+  if(RELIEVE_SHLIBDEPS)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_VENDOR "the relieve authors")
+  set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+  set(CPACK_PACKAGE_DESCRIPTION "A header-only C++17 library, and a command that ranks the columns of a table.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libeigen3-dev (>= 3.4), libnanoflann-dev (>= 1.4)")
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ${RELIEVE_BUILD_COMMAND})
+  include(CPack)
+endif()

@@ -1,0 +1,15 @@
+# shellcheck shell=bash
+# Each of the library's headers compiles alone, without a warning.
+
+find_library_flags
+compiler=("${CXX:-c++}" -std=c++17 -Wall -Wextra -Wpedantic -Wshadow -Werror "${library_flags[@]}")
+
+# Nearly every header reaches Eigen through core/config.hpp, so it is parsed once, ahead of them.
+printf '#include <Eigen/Core>\n' >"$work/eigen.hpp"
+"${compiler[@]}" -x c++-header "$work/eigen.hpp" -o "$work/eigen.hpp.gch"
+
+rm -f "$work"/*.cpp
+for header in include/relieve/*.hpp include/relieve/*/*.hpp; do
+  printf '#include "%s"\n' "${header#include/}" >"$work/${header//\//_}.cpp"
+done
+printf '%s\0' "$work"/*.cpp | xargs -0 -n 1 -P "$jobs" "${compiler[@]}" -include "$work/eigen.hpp" -fsyntax-only

@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Formatting, the direction of includes, and the linters for each language.
+
+# A folder of the library includes only itself and the folders before it here.
+check_include_order() {
+  local folder allowed=""
+  for folder in core simd prepare sampling search relief information select; do
+    allowed+=${allowed:+|}$folder
+    if grep -rn '^#include "' "include/relieve/$folder" | grep -Ev "\"relieve/($allowed)/"; then
+      die "$folder may include only $allowed"
+    fi
+  done
+}
+
+check_umbrella() {
+  local header included
+  included=$("${CXX:-c++}" -std=c++17 -MM "${library_flags[@]}" -x c++ include/relieve/relieve.hpp)
+  for header in include/relieve/*/*.hpp; do
+    [[ $included == *"$header"* ]] || die "relieve.hpp does not reach $header"
+  done
+  if grep -rnE '#include <(regex|iostream|random|filesystem|future|Eigen/Dense)>' include; then
+    die "that header is too slow to compile for everyone who includes the library"
+  fi
+}
+
+# The build compiles each folder as one file, and cmake/Standalone.cmake gathers all the other programs in another.
+tidy() {
+  configure_all "$work" -DRELIEVE_UNITY=ON
+  grep -oE '"file": ".*(/Unity/.*|/lint/standalone.cpp)"' "$work/compile_commands.json" | cut -d '"' -f 4 |
+    grep -e "${1:-}" | tr '\n' '\0' |
+    xargs -0 -n 1 -P "$jobs" clang-tidy -p "$work" --config-file=.clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+}
+
+provide clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
+provide_python_linters
+find_library_flags
+
+say "clang-format"
+sources '*.[ch]pp' '*.inl' | xargs clang-format --dry-run --Werror
+say "includes"
+check_include_order
+check_umbrella
+say "shellcheck"
+grep -rlE '^(#!.*sh$|# shellcheck shell=)' dev .ci bench cmake tests | xargs shellcheck --external-sources
+say "ruff and mypy"
+sources '*.py' | xargs ruff check --quiet
+sources '*.py' | xargs ruff format --check --quiet
+sources '*.py' | xargs mypy --no-error-summary --cache-dir "$work/mypy"
+say "clang-tidy"
+tidy "$@"

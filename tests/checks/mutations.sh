@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# Each deliberate fault in tests/mutations fails a test. The faults go into a copy of the project.
+
+rm -rf "$work/source"
+copy_project "$work/source"
+root=$work/source configure_all "$work/build" -DCMAKE_BUILD_TYPE=Mutated -DCMAKE_CXX_FLAGS=-O1
+python3 tests/checks/mutate.py "$work/source" "$work/build" "$@"

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Other compilers, standards, dependency versions, processors and flags than those of `./dev test`.
+# docs/portability.md lists the tools that each part needs.
+
+emulated_folders=(search relief information prepare sampling)
+
+# consumer NAME COMPILER [FLAGS]: builds tests/consumer/main.cpp.
+consumer() { "$2" -std=c++17 "${@:3}" "${library_flags[@]}" tests/consumer/main.cpp -o "$work/$1"; }
+
+# The program prints the same weights, picks and sampled rows as a plain build.
+agrees() {
+  [[ -n ${expected:-} ]] || { consumer plain g++ && expected=$("$work/plain"); }
+  "$work/$1" | diff <(printf '%s\n' "$expected") - || die "$1 gives other answers than a plain build"
+}
+
+# clang, C++20 and conda-forge's newest Eigen, nanoflann and Catch2, all in one build.
+part_newest() {
+  local prefix=${RELIEVE_NEWEST:-$work/conda}
+  [[ -d $prefix ]] || quietly micromamba create --yes --prefix "$prefix" --channel conda-forge eigen nanoflann catch2
+  basename -s .json "$prefix"/conda-meta/{eigen,nanoflann,catch2}-[0-9]*.json
+  g++ -std=c++20 -fsyntax-only -Wall -Wextra -Wpedantic -Wshadow -Werror -I include \
+    -isystem "$prefix/include/eigen3" -isystem "$prefix/include" tests/consumer/main.cpp
+  configure_all "$work/newest" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_STANDARD=20 -DCMAKE_PREFIX_PATH="$prefix" \
+    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib"
+  compile "$work/newest" all_test
+  run_tests "$work/newest" --label-regex unit
+}
+
+# run_emulated FOLDER EMULATOR...
+run_emulated() {
+  local folder
+  for folder in "${emulated_folders[@]}"; do
+    compile "$1" "test_$folder"
+    "${@:2}" "$1/bin/test_$folder"
+  done
+}
+
+part_arm() {
+  configure_all "$work/arm" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+    -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DRELIEVE_BUILD_COMMAND=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+  run_emulated "$work/arm" qemu-aarch64 -L /usr/aarch64-linux-gnu
+}
+
+part_no_avx() {
+  configure_all "$build"
+  run_emulated "$build" qemu-x86_64 -cpu Nehalem
+}
+
+part_libcxx() {
+  consumer libcxx clang++ -O2 -stdlib=libc++
+  agrees libcxx
+}
+
+# The linker keeps one copy of each inline function, from whichever file comes first.
+part_mixed_march() {
+  local flags=(-std=c++17 -O2 -DEIGEN_MAX_ALIGN_BYTES=64 "${library_flags[@]}")
+  g++ "${flags[@]}" -march=x86-64 -Dmain=narrow -c tests/consumer/main.cpp -o "$work/narrow.o"
+  g++ "${flags[@]}" -march=native -Dmain=wide -c tests/consumer/main.cpp -o "$work/wide.o"
+  local first second
+  for first in narrow wide; do
+    for second in narrow wide; do
+      printf 'int %s();\nint main() { return %s(); }\n' "$second" "$second" >"$work/caller.cpp"
+      g++ "$work/caller.cpp" "$work/$first.o" "$work/$([[ $first == wide ]] && echo narrow || echo wide).o" \
+        -pthread -o "$work/mixed"
+      agrees mixed
+    done
+  done
+}
+
+part_fast_math() {
+  local compiler flag
+  for compiler in g++ clang++; do
+    for flag in -ffast-math -Ofast -ffinite-math-only; do
+      [[ $(consumer refused "$compiler" "$flag" -E 2>&1) == *"relieve reads NaN as a missing cell"* ]] ||
+        die "$compiler $flag was not refused"
+    done
+    consumer fast_math "$compiler" -O2 -ffast-math -fno-finite-math-only
+    agrees fast_math
+  done
+}
+
+find_library_flags
+(($# > 0)) || set -- fast-math mixed-march libcxx newest no-avx arm
+for part; do
+  say "portability: $part"
+  "part_${part//-/_}"
+done
