@@ -26,6 +26,7 @@ class Original {
 
   /// The columns' names, made distinct.
   [[nodiscard]] const std::vector<std::string>& names() const;
+  [[nodiscard]] char separator() const;
   /// The file's decimal mark, '.' or ','.
   [[nodiscard]] char decimal() const;
   /// Where a row of the data set stands in the file, such as "line 12".
@@ -52,13 +53,15 @@ struct Dataset {
   std::optional<Target> target{};  ///< Absent if none was asked for, or under `Task::none`.
   std::string target_name{};
   std::vector<std::string> class_names{};  ///< By class code.
-  std::vector<int> groups{};               ///< One a row, if asked for.
+  std::vector<int> groups{};               ///< One a row, from 0, if asked for.
+  std::vector<int> folds{};                ///< Likewise.
 
   /// Column numbers in `original`. `label_columns` were left out as an index, or as text that never repeats.
   std::vector<Index> feature_columns{};
   std::vector<Index> label_columns{};
   std::optional<Index> target_column{};
   std::optional<Index> group_column{};
+  std::optional<Index> fold_column{};
 
   /// For standard error, one sentence each: what was read, the task and why, then all that was left out,
   /// resolved or suspicious. Control characters from the file are escaped.

@@ -20,7 +20,7 @@ enum class Task {
 /// How the file is laid out. What is not given is worked out from the file, except for the encoding.
 struct FileOptions : Execution {
   std::string encoding;              ///< --encoding: any name that iconv knows. Empty means UTF-8.
-  std::optional<char> separator;     ///< --separator. A space stands for any run of blanks.
+  std::optional<char> separator;     ///< --separator. A space stands for any run of spaces.
   std::optional<char> decimal;       ///< --decimal: '.' or ','.
   std::optional<bool> header;        ///< --header, --no-header: whether the features are named.
   std::optional<Index> skip;         ///< --skip: the lines above the table.
@@ -34,14 +34,15 @@ struct ReadOptions : FileOptions {
   std::string target;       ///< --target. With no target and no target file, there are only features.
   std::string target_file;  ///< --target-file. `target` then names one of its columns, if it has several.
   Task task = Task::automatic;
-  std::string groups;  ///< --groups: a column, of either file, that is no feature and says which rows go together.
+  std::string groups;  ///< --groups: a column, of either file, that says which rows go together.
+  std::string folds;   ///< --folds-from: a column, of either file, that gives each row's fold.
 
   std::vector<std::string> ignore;       ///< --ignore: columns that are not features.
   std::vector<std::string> only;         ///< --only: the features, in this order; none is left out.
   std::vector<std::string> categorical;  ///< --categorical NAME,...
   bool all_categorical = false;          ///< --categorical all
   std::vector<std::string> numeric;      ///< Columns in which any word is an error.
-  bool exact_labels = false;             ///< --exact-labels: keeps labels apart that differ by case or spaces.
+  bool exact_labels = false;  ///< --exact-labels: keeps labels apart that differ by case or spaces.
 };
 
 }  // namespace relieve::cli

@@ -1,0 +1,158 @@
+// Turning a column's labels into levels, numbered in an order that does not depend on the rows'.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "grid.hpp"
+
+namespace relieve::cli::reading {
+
+/// How many cells of some kind a column has, and how many different ones.
+struct Tally {
+  Index cells = 0;
+  Index distinct = 0;
+
+  void add(Index copies) {
+    cells += copies;
+    ++distinct;
+  }
+};
+
+/// The distinct texts of a column that was read as labels. It renumbers the cells as it goes.
+class Labels {
+ public:
+  /// `seen` is scratch space, which holds only `Dictionary::absent` between uses.
+  Labels(double* cells, Index rows, const Grid& grid, char decimal, std::vector<Index>& seen)
+      : cells_(cells), rows_(rows), decimal_(decimal) {
+    std::vector<Index> spellings;
+    for_each_cell([&](Index spelling) {
+      if (spelling >= size_of(seen)) seen.resize(spelling + 1, Dictionary::absent);
+      if (seen[spelling] == Dictionary::absent) {
+        seen[spelling] = texts_.add(text_of(grid.spelling(spelling)));
+        spellings.push_back(spelling);
+        copies_.resize(texts_.size());
+      }
+      ++copies_[seen[spelling]];
+      return seen[spelling];
+    });
+    for (const Index spelling : spellings) seen[spelling] = Dictionary::absent;
+    for (Index text = 0; text < texts_.size(); ++text) classify(text);
+  }
+
+  [[nodiscard]] const Tally& numbers() const { return numbers_; }
+  [[nodiscard]] const Tally& words() const { return words_; }
+  [[nodiscard]] bool has_fractions() const { return has_fractions_; }
+  /// The words that would be numbers with the other decimal mark.
+  [[nodiscard]] Index foreign_numbers() const { return foreign_numbers_; }
+
+  /// Makes the cells what they would be if they had been read as numbers.
+  void to_numbers() {
+    for_each_cell([&](Index text) { return value_of(text); });
+  }
+
+  /// Makes the cells level numbers, and returns the levels: numbers by value, then words alphabetically.
+  /// Unless `exact`, texts that differ only by case, spaces or a final ".0" share their commonest spelling.
+  std::vector<std::string> to_levels(bool exact, const std::string& column, Notes& notes) {
+    const std::vector<Entry> entries = sorted_entries();
+    const bool apart = exact || case_matters(entries);
+    std::vector<std::string> levels;
+    std::vector<Index> level_of(entries.size());
+    std::vector<std::string> alike;
+    for (Index at = 0; at < size_of(entries); ++at) {
+      const Entry& entry = entries[at];
+      const bool is_alike = at > 0 && entries[at - 1].key == entry.key;
+      if (is_alike && alike.empty()) alike = {levels.back(), std::string(entry.text)};
+      if (!is_alike || apart) levels.emplace_back(exact ? entry.text : without_zeros(entry.text));
+      level_of[entry.number] = size_of(levels) - 1;
+    }
+    for_each_cell([&](Index text) { return level_of[text]; });
+    if (!alike.empty() && !exact) {
+      notes.push_back(message("In ", in_quotes(column), ", labels such as ", listed(alike),
+                              apart ? " are kept apart, since case may be what they are told by."
+                                    : " count as one (--exact-labels keeps them apart)."));
+    }
+    return levels;
+  }
+
+ private:
+  struct Entry {
+    double value;
+    std::u32string key;
+    Index copies;
+    std::string_view text;
+    Index number;
+  };
+
+  template <class Change>
+  void for_each_cell(const Change& change) {
+    for (Index row = 0; row < rows_; ++row) {
+      if (!std::isnan(cells_[row]))
+        cells_[row] = static_cast<double>(change(static_cast<Index>(cells_[row])));
+    }
+  }
+
+  [[nodiscard]] double value_of(Index text) const {
+    return read_number(texts_[text], decimal_).value_or(word_cell);
+  }
+
+  void classify(Index text) {
+    const double value = value_of(text);
+    (value == word_cell ? words_ : numbers_).add(copies_[text]);
+    has_fractions_ = has_fractions_ || !is_whole(value);
+    if (value == word_cell && read_number(texts_[text], other_mark(decimal_)))
+      foreign_numbers_ += copies_[text];
+  }
+
+  /// "3" for "3.0", which is how pandas writes whole numbers once one is missing.
+  [[nodiscard]] std::string_view without_zeros(std::string_view text) const {
+    const std::size_t mark = text.find_last_not_of('0');
+    if (mark == std::string_view::npos || mark == 0 || mark + 2 != text.size()) return text;
+    return text[mark] == decimal_ && read_number(text, decimal_) ? text.substr(0, mark) : text;
+  }
+
+  [[nodiscard]] std::vector<Entry> sorted_entries() const {
+    std::vector<Entry> entries;
+    entries.reserve(texts_.size());
+    for (Index text = 0; text < texts_.size(); ++text) {
+      entries.push_back(
+          {value_of(text), folded(without_zeros(texts_[text])), copies_[text], texts_[text], text});
+    }
+    std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+      return std::tie(a.value, a.key, b.copies, a.text) < std::tie(b.value, b.key, a.copies, b.text);
+    });
+    return entries;
+  }
+
+  /// True of genotypes (AA, Aa, aa), alleles (A, a) and codes that run through the alphabet in both cases.
+  static bool case_matters(const std::vector<Entry>& entries) {
+    const auto is_genotype = [](const Entry& entry) {
+      std::u32string letters = entry.key;
+      letters.erase(std::remove(letters.begin(), letters.end(), U'/'), letters.end());
+      bool is_paired = letters.size() % 2 == 0 && entry.value == word_cell;
+      for (std::size_t at = 0; is_paired && at < letters.size(); at += 2)
+        is_paired = letters[at] == letters[at + 1];
+      return is_paired;
+    };
+    const auto is_letter = [](const Entry& entry) {
+      return entry.key.size() == 1 && entry.value == word_cell;
+    };
+    if (std::all_of(entries.begin(), entries.end(), is_genotype)) return true;
+    return std::all_of(entries.begin(), entries.end(), is_letter) &&
+           (entries.front().key == entries.back().key || entries.size() > 26);
+  }
+
+  double* cells_;
+  Index rows_;
+  char decimal_;
+  Dictionary texts_;
+  std::vector<Index> copies_;
+  Tally numbers_;
+  Tally words_;
+  bool has_fractions_ = false;
+  Index foreign_numbers_ = 0;
+};
+
+}  // namespace relieve::cli::reading

@@ -1,0 +1,272 @@
+// Working out a table's separator, title lines and header from its first lines.
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cells.hpp"
+#include "names.hpp"
+#include "text.hpp"
+
+namespace relieve::cli::reading {
+
+struct Layout {
+  char separator = ',';
+  Record first;               ///< The header or, if there is none, the first row.
+  Index titles = 0;           ///< The records above it.
+  Index width = 0;            ///< The cells of a record, short of any empty ones that pad them all.
+  bool has_header = true;     ///< In a transposed table: each record starts with a name.
+  bool lacks_corner = false;  ///< The first record has no cell above the row names, as R writes it.
+};
+
+/// Enough records to see past any title: 200, or a few if they are long.
+inline std::vector<Record> first_records(Records records) {
+  constexpr std::size_t enough_bytes = 1U << 18U;
+  std::vector<Record> sample;
+  std::size_t bytes = 0;
+  int past_enough = 0;
+  for (Record record; sample.size() < 200 && past_enough < 4 && records.next(record);) {
+    sample.push_back(record);
+    bytes += record.text.size();
+    past_enough += static_cast<int>(bytes > enough_bytes);
+  }
+  return sample;
+}
+
+inline Index count_cells(const Record& record, char separator) {
+  Index count = 0;
+  for (Cells cells(record.text, separator); !cells.is_done() && count <= max_columns; cells.next()) ++count;
+  return count;
+}
+
+struct Width {
+  Index cells = 1;
+  Index records = 0;  ///< How many have that many cells.
+};
+
+/// The commonest number of cells in the later half of a sample, where there are no titles.
+inline Width usual_width(const std::vector<Record>& sample, char separator) {
+  std::vector<Index> widths;
+  widths.reserve(sample.size());
+  for (const Record& record : sample) widths.push_back(count_cells(record, separator));
+  const auto later = widths.begin() + size_of(widths) / 2;
+  const auto standing = [&](Index width) {
+    return std::pair(std::count(later, widths.end(), width), std::count(widths.begin(), widths.end(), width));
+  };
+  Index usual = 1;
+  for (const Index width : widths) {
+    if (width > 1 && standing(width) > standing(usual)) usual = width;
+  }
+  return {usual, standing(usual).second};
+}
+
+/// The candidate that cuts the most records alike. Commas lose a tie, since they may be decimal marks.
+inline char find_separator(std::string_view text, std::string_view candidates) {
+  char best = candidates[0];
+  Index most = 0;
+  for (const char candidate : candidates) {
+    if (candidate == ' ' && most > 0) break;
+    const Width width = usual_width(first_records({text, candidate, 1}), candidate);
+    if (width.cells == 1 || width.records <= most) continue;
+    best = candidate;
+    most = width.records;
+  }
+  return best;
+}
+
+/// The first records of a table, cut into cells.
+class Sample {
+ public:
+  Sample(const std::vector<Record>& records, char separator) : width_(usual_width(records, separator).cells) {
+    for (const Record& record : records) {
+      require_room(size_of(records), count_cells(record, separator));
+      Line& line = lines_.emplace_back();
+      for (Cells cells(record.text, separator); !cells.is_done();) {
+        line.cells.push_back(content_of(cells.next()));
+        if (line.cells.back().empty()) continue;
+        ++line.filled;
+        line.extent = size_of(line.cells);
+      }
+      fullest_ = std::max(fullest_, std::min(line.filled, width_));
+    }
+  }
+
+  [[nodiscard]] Index size() const { return size_of(lines_); }
+  [[nodiscard]] Index usual_cells() const { return width_; }
+  [[nodiscard]] Index cells_in(Index line) const { return size_of(lines_[line].cells); }
+  [[nodiscard]] std::string_view cell(Index line, Index column) const {
+    return column < cells_in(line) ? lines_[line].cells[column] : "";
+  }
+
+  /// The leading lines that cannot be part of the table: comments, single phrases and far shorter lines.
+  [[nodiscard]] Index plain_titles() const {
+    const auto is_title = [&](Index line) {
+      if (is_comment(line) && cells_in(line) != width_) return true;
+      if (lines_[line].extent == 1) return fullest_ > 1 && is_word(cell(line, 0));
+      return cells_in(line) < fullest_ - 1;
+    };
+    Index line = 0;
+    while (line + 1 < size() && is_title(line)) ++line;
+    return line;
+  }
+
+  /// The first line from `first` on that is full enough for a header, if it surely is one. Otherwise `first`.
+  [[nodiscard]] Index likeliest_header(Index first, const std::string& name) const {
+    Index line = first;
+    while (line + 1 < size() && lines_[line].filled < fullest_ - 1) ++line;
+    while (line + 1 < size() && lines_[line].filled < lines_[line + 1].filled && heads_numbers(line + 1))
+      ++line;
+    return line > first && (heads_numbers(line) || holds_name(line, name)) ? line : first;
+  }
+
+  [[nodiscard]] bool is_header(Index line, const std::string& name) const {
+    if (heads_numbers(line) || holds_name(line, name) || counts_columns(line)) return true;
+    if (lacks_corner(line) || (cell(line, 0).empty() && has_row_names(line + 1))) return true;
+    for (Index column = 0; column < cells_in(line); ++column) {
+      if (is_number(cell(line, column)) || (is_word(cell(line, column)) && recurs(line, column)))
+        return false;
+    }
+    return true;
+  }
+
+  /// Whether the lines below have one more cell, which names them.
+  [[nodiscard]] bool lacks_corner(Index line) const {
+    return cells_in(line) + 1 == width_ && extent_from(line + 1) == width_ && has_row_names(line + 1);
+  }
+
+  /// The columns of a table that starts at `line`, without empty ones on its right.
+  [[nodiscard]] Index width_from(Index line) const {
+    return std::max<Index>(1, std::min(extent_from(line), std::max(width_, cells_in(line))));
+  }
+
+  /// Whether a line taken for a title may be a header that does not fit its table.
+  [[nodiscard]] bool may_be_header(Index line) const { return lines_[line].filled > 1 && !is_comment(line); }
+
+ private:
+  struct Line {
+    std::vector<std::string_view> cells;
+    Index filled = 0;
+    Index extent = 0;  // up to the last filled cell
+  };
+
+  [[nodiscard]] bool is_comment(Index line) const { return starts_with(cell(line, 0), "#"); }
+
+  [[nodiscard]] Index extent_from(Index line) const {
+    Index extent = 0;
+    for (; line < size(); ++line) extent = std::max(extent, lines_[line].extent);
+    return extent;
+  }
+
+  [[nodiscard]] bool recurs(Index line, Index column) const {
+    for (Index below = line + 1; below < size(); ++below) {
+      if (cell(below, column) == cell(line, column)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool has_row_names(Index line) const {
+    for (; line < size(); ++line) {
+      const std::string_view name = cell(line, 0);
+      const bool is_fraction = is_number(name) && name.find_first_of(".,") != std::string_view::npos;
+      if (name.empty() || is_fraction || recurs(line, 0)) return false;
+    }
+    return true;
+  }
+
+  /// Whether the line has mostly words where the lines below have numbers.
+  [[nodiscard]] bool heads_numbers(Index line) const {
+    constexpr Index enough_columns = 1000;
+    Index words_over_numbers = 0;
+    for (Index column = 0; column < std::min(cells_in(line), enough_columns); ++column) {
+      Index numbers_over_words = 0;
+      for (Index below = line + 1; below < size(); ++below) numbers_over_words -= wordiness(below, column);
+      if (numbers_over_words > 0) words_over_numbers += wordiness(line, column);
+    }
+    return words_over_numbers > 0;
+  }
+
+  /// 1 for a word, -1 for a number and 0 for a missing cell.
+  [[nodiscard]] int wordiness(Index line, Index column) const {
+    if (means_missing(cell(line, column))) return 0;
+    return is_number(cell(line, column)) ? -1 : 1;
+  }
+
+  [[nodiscard]] bool holds_name(Index line, const std::string& name) const {
+    if (!is_word(name)) return false;
+    const std::u32string key = folded(name);
+    for (Index column = 0; column < cells_in(line); ++column) {
+      if (folded(cell(line, column)) == key) return !recurs(line, column);
+    }
+    return false;
+  }
+
+  /// Whether the line is 0, 1, 2 and so on, as pandas names columns.
+  [[nodiscard]] bool counts_columns(Index line) const {
+    for (Index column = 0; column < lines_[line].extent; ++column) {
+      if (cell(line, column) != std::to_string(column)) return false;
+    }
+    return lines_[line].extent > 3;
+  }
+
+  std::vector<Line> lines_;
+  Index width_;
+  Index fullest_ = 0;
+};
+
+/// Takes the first line off the text.
+inline std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(line.size());
+  strip_start(text, "\r");
+  strip_start(text, "\n");
+  return line;
+}
+
+/// What the caller knows of a table.
+struct Expected {
+  std::string name;                        ///< One of its columns, if not empty.
+  std::string_view separators = "\t;|, ";  ///< The candidates, by priority.
+  std::string_view unit = "line";          ///< What to call a record in messages.
+};
+
+inline Layout find_layout(std::string_view text, const FileOptions& options, const Expected& expected) {
+  Index line = 1;
+  for (; line <= options.skip.value_or(0) && !text.empty(); ++line) take_line(text);
+  std::optional<char> separator = options.separator;
+  std::string_view rest = text;
+  if (const std::string hint = text_of(take_line(rest).substr(0, 8));
+      hint.size() == 5 && starts_with(hint, "sep=")) {
+    separator = separator.value_or(hint[4]);
+    text = rest;
+    ++line;
+  }
+
+  Layout layout;
+  layout.separator = separator ? *separator : find_separator(text, expected.separators);
+  const std::vector<Record> records = first_records({text, layout.separator, line});
+  require<DataError>(!records.empty(), "the file is empty");
+  const Sample sample(records, layout.separator);
+  Index first = options.skip ? 0 : sample.plain_titles();
+  if (!options.skip && !options.transpose && options.header.value_or(true)) {
+    first = sample.likeliest_header(first, expected.name);
+  }
+  layout.titles = first;
+  layout.first = records[first];
+  layout.width = sample.width_from(first);
+  layout.has_header = options.header.value_or(options.transpose ? sample.lacks_corner(first) ||
+                                                                      !is_number(sample.cell(first, 0))
+                                                                : sample.is_header(first, expected.name));
+  layout.lacks_corner = layout.has_header && sample.lacks_corner(first);
+  if (!layout.has_header && first > 0 && sample.may_be_header(first - 1)) {
+    fail<DataError>("line ", records[first - 1].line, " has ", counted(sample.cells_in(first - 1), "cell"),
+                    " and the lines below it have ", sample.usual_cells(),
+                    ": put cells that hold the separator",
+                    " in quotes or, if that line is no header, pass --skip ", layout.first.line - 1);
+  }
+  return layout;
+}
+
+}  // namespace relieve::cli::reading

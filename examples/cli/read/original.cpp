@@ -1,0 +1,80 @@
+#include "original.hpp"
+
+#include <ostream>
+
+namespace relieve::cli {
+namespace {
+
+using TypedRow = std::vector<std::string_view>;
+
+/// Like `Sheet::for_each_row`, with the columns from the target's file in their places.
+void for_each_typed_row(const Original::Parts& parts, const std::vector<Index>& columns,
+                        const reading::Sheet::RowVisitor& visit) {
+  const Index own = parts.sheet.cols();
+  std::vector<Index> stand_ins = columns;
+  for (Index& column : stand_ins) {
+    detail::require_in_range(column, detail::size_of(parts.names), "column");
+    if (column >= own) column = 0;
+  }
+  if (stand_ins == columns) return parts.sheet.for_each_row(columns, visit);
+  Index row = 0;
+  std::vector<std::string> borrowed(columns.size());
+  parts.sheet.for_each_row(stand_ins, [&](TypedRow cells) {
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      if (columns[j] < own) continue;
+      borrowed[j] = reading::cell_for(parts.borrowed[columns[j] - own][row], parts.sheet.separator());
+      cells[j] = borrowed[j];
+    }
+    ++row;
+    visit(cells);
+  });
+}
+
+/// A column's name as typed, unless that would not tell it from the others.
+std::string heading_of(const Original::Parts& parts, Index column, bool is_first) {
+  const reading::Sheet& sheet = parts.sheet;
+  if (column < sheet.cols() && sheet.has_header()) {
+    const std::string text = reading::text_of(sheet.heading(column));
+    if (text == parts.names[column]) return std::string(sheet.heading(column));
+    if (text.empty() && column == 0 && is_first) return sheet.separator() == ' ' ? "\"\"" : "";
+  }
+  return reading::cell_for(parts.names[column], sheet.separator());
+}
+
+}  // namespace
+
+const std::vector<std::string>& Original::names() const { return parts_->names; }
+char Original::separator() const { return parts_->sheet.separator(); }
+char Original::decimal() const { return parts_->sheet.decimal(); }
+
+std::string Original::place_of(Index row) const {
+  return parts_->sheet.place(parts_->kept_rows.empty() ? row : parts_->kept_rows[row]);
+}
+
+void Original::for_each_row(const std::vector<Index>& columns, const RowVisitor& visit) const {
+  std::vector<std::string> texts(columns.size());
+  for_each_typed_row(*parts_, columns, [&](const TypedRow& cells) {
+    std::transform(cells.begin(), cells.end(), texts.begin(), reading::text_of);
+    visit(texts);
+  });
+}
+
+void Original::write(const std::vector<Index>& columns, std::ostream& out) const {
+  std::string line;
+  const auto write_line = [&](const TypedRow& cells) {
+    line.clear();
+    for (const std::string_view cell : cells) line.append(cell) += separator();
+    if (!line.empty()) line.pop_back();
+    out << line << '\n';
+  };
+  std::vector<std::string> headings;
+  for (const Index column : columns) {
+    detail::require_in_range(column, detail::size_of(names()), "column");
+    headings.push_back(heading_of(*parts_, column, headings.empty()));
+  }
+  if (parts_->sheet.needs_mark()) out << "\uFEFF";
+  write_line({headings.begin(), headings.end()});
+  for_each_typed_row(*parts_, columns, write_line);
+}
+
+}  // namespace relieve::cli

@@ -1,0 +1,215 @@
+// Deciding what each column of a sheet holds: numbers, categories, or names for its rows.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "labels.hpp"
+
+namespace relieve::cli::reading {
+
+/// What is asked of a column.
+struct Wish {
+  enum class Type : std::uint8_t { unread, either, numeric, categorical, index };
+  Type type = Type::unread;
+  bool may_be_names = false;  ///< Whether text that never repeats is left out.
+};
+
+struct Column {
+  enum class Type : std::uint8_t { unread, numeric, categorical, row_names, index, faulty };
+  Type type = Type::unread;
+  Index missing = 0;
+  Index words = 0;
+  std::vector<std::string> levels;
+  Notes notes;
+};
+
+/// Reads the columns on construction. Rows can then be left out, before `settle` judges those that remain.
+class Table {
+ public:
+  Table(const Sheet& sheet, std::vector<Wish> wishes, const ReadOptions& options)
+      : sheet_(&sheet),
+        wishes_(std::move(wishes)),
+        exact_labels_(options.exact_labels),
+        workers_(options, 2.0 * static_cast<double>(sheet.text().bytes().size())),
+        plan_(first_plan()),
+        grid_(sheet, plan_, options, workers_),
+        rows_(sheet.rows()),
+        columns_(wishes_.size()) {
+    grid_.read(plan_, 0.9);
+  }
+
+  [[nodiscard]] const Sheet& sheet() const { return *sheet_; }
+  [[nodiscard]] Index rows() const { return rows_; }
+  Grid& grid() { return grid_; }
+  Column& operator[](Index column) { return columns_[column]; }
+
+  /// Keeps these rows of the sheet, in this order, each once at most.
+  void keep_rows(std::vector<Index> rows) {
+    rows_ = size_of(rows);
+    kept_ = std::move(rows);
+    gather_kept_rows(plan_);
+  }
+
+  [[nodiscard]] std::string describe(Index row, Index column) const {
+    return sheet_->describe(kept_.empty() ? row : kept_[row], column);
+  }
+
+  /// Gives each column its type, or throws for the first that holds both numbers and words.
+  void settle() {
+    for_each_column(plan_, [&](Index column, int) { count_cells(column); });
+    refuse_faults();
+    std::vector<ReadAs> again(plan_.size());
+    for (Index column = 0; column < size_of(plan_); ++column) {
+      if (plan_[column] == ReadAs::numbers && columns_[column].type == Column::Type::unread) {
+        plan_[column] = again[column] = ReadAs::labels;
+      }
+    }
+    if (std::count(again.begin(), again.end(), ReadAs::labels) > 0) {
+      grid_.read(again, 0.95);
+      gather_kept_rows(again);
+    }
+    std::vector<std::vector<Index>> scratch(workers_.size());
+    for_each_column(plan_, [&](Index column, int worker) {
+      if (plan_[column] == ReadAs::labels) settle_labels(column, scratch[worker]);
+    });
+    refuse_faults();
+    workers_.report(1);
+  }
+
+ private:
+  /// A column that starts with a word is read as labels at once. That saves time and decides nothing.
+  [[nodiscard]] std::vector<ReadAs> first_plan() const {
+    std::vector<ReadAs> plan(wishes_.size());
+    Record record;
+    sheet_->records_of(sheet_->blocks()[0]).next(record);
+    Cells first_row = sheet_->is_transposed() ? Cells() : sheet_->cells_of(record, 0);
+    for (Index column = 0; column < size_of(plan); ++column) {
+      const Wish::Type type = wishes_[column].type;
+      const bool starts_with_word = is_word(content_of(first_row.next()));
+      const bool as_labels =
+          type == Wish::Type::categorical || (type == Wish::Type::either && starts_with_word);
+      if (type != Wish::Type::unread) plan[column] = as_labels ? ReadAs::labels : ReadAs::numbers;
+    }
+    return plan;
+  }
+
+  template <class Visit>
+  void for_each_column(const std::vector<ReadAs>& plan, const Visit& visit) {
+    workers_.run_ranges(size_of(plan), detail::ceil_div(16384, rows_),
+                        [&](Index first, Index last, int worker) {
+                          for (Index column = first; column < last; ++column) {
+                            if (plan[column] != ReadAs::nothing) visit(column, worker);
+                          }
+                        });
+  }
+
+  void gather_kept_rows(const std::vector<ReadAs>& plan) {
+    if (kept_.empty()) return;
+    const bool can_move_up = std::is_sorted(kept_.begin(), kept_.end());
+    for_each_column(plan, [&](Index column, int) {
+      double* const cells = grid_[column];
+      const std::vector<double> copy(cells, cells + (can_move_up ? 0 : sheet_->rows()));
+      const double* const source = can_move_up ? cells : copy.data();
+      for (Index row = 0; row < rows_; ++row) cells[row] = source[kept_[row]];
+    });
+  }
+
+  static bool are_strays(Index words, Index numbers) {
+    return words > 0 && numbers > 1 && (words == 1 || 20 * words < numbers);
+  }
+
+  /// Settles a column read as numbers, unless it has enough words to deserve a reading as labels.
+  void count_cells(Index number) {
+    const double* const cells = grid_[number];
+    Index missing = 0;
+    Index words = 0;
+    for (Index row = 0; row < rows_; ++row) {
+      if (cells[row] < word_cell) continue;
+      ++(std::isnan(cells[row]) ? missing : words);
+    }
+    Column& column = columns_[number];
+    column.missing = missing;
+    column.words = words;
+    if (plan_[number] == ReadAs::labels) return;
+    const Wish::Type wish = wishes_[number].type;
+    const auto is_fraction = [](double cell) { return !std::isnan(cell) && !is_whole(cell); };
+    if (wish == Wish::Type::index && (words > 0 || std::none_of(cells, cells + rows_, is_fraction))) {
+      column.type = Column::Type::index;
+    } else if (words == 0) {
+      column.type = Column::Type::numeric;
+    } else if (wish == Wish::Type::numeric || are_strays(words, rows_ - missing - words)) {
+      column.type = Column::Type::faulty;
+    }
+  }
+
+  /// Whether a column's words are flaws among its numbers, and the numbers not codes among its labels.
+  static bool is_flawed_numeric(const Labels& labels) {
+    const Tally& numbers = labels.numbers();
+    const Tally& words = labels.words();
+    if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers() > words.cells) return true;
+    const bool are_codes =
+        !labels.has_fractions() && numbers.distinct <= 25 && numbers.cells >= 3 * numbers.distinct;
+    return numbers.distinct > words.distinct && !are_codes;
+  }
+
+  void settle_labels(Index number, std::vector<Index>& scratch) {
+    Column& column = columns_[number];
+    const Wish& wish = wishes_[number];
+    const std::string& name = sheet_->names()[number];
+    Labels labels(grid_[number], rows_, grid_, sheet_->decimal(), scratch);
+    const Tally& numbers = labels.numbers();
+    column.words = labels.words().cells;
+    const bool is_open = wish.type == Wish::Type::either;
+    if (is_open && (column.words == 0 || is_flawed_numeric(labels))) {
+      column.type = column.words == 0 ? Column::Type::numeric : Column::Type::faulty;
+      labels.to_numbers();
+    } else if (wish.may_be_names && column.words > 0 && column.words >= numbers.cells &&
+               numbers.distinct + labels.words().distinct == numbers.cells + column.words) {
+      column.type = Column::Type::row_names;
+    } else {
+      column.type = Column::Type::categorical;
+      column.levels = labels.to_levels(exact_labels_, name, column.notes);
+      if (is_open && numbers.cells > column.words) {
+        column.notes.push_back(message(
+            in_quotes(name), " mixes numbers and words, and is read as categories: ", listed(column.levels),
+            " (--missing names words that stand for no value)."));
+      }
+    }
+  }
+
+  void refuse_faults() {
+    for (Index number = 0; number < size_of(columns_); ++number) {
+      const Column& column = columns_[number];
+      if (column.type != Column::Type::faulty) continue;
+      const Index row = std::find(grid_[number], grid_[number] + rows_, word_cell) - grid_[number];
+      const std::string word = text_of(sheet_->cell(kept_.empty() ? row : kept_[row], number));
+      const std::string name = in_quotes(sheet_->names()[number]);
+      const std::string fault =
+          is_number(word)
+              ? message(", and the file's decimal mark is '", std::string(1, sheet_->decimal()),
+                        "': use one mark throughout, or pass --decimal")
+              : message(", which is not a finite number (the column has ",
+                        counted(rows_ - column.missing - column.words, "number"), " and ",
+                        counted(column.words, "word"), "): correct it, or pass --missing ", in_quotes(word));
+      const bool is_open = wishes_[number].type == Wish::Type::either;
+      fail<DataError>(describe(row, number), fault, is_open ? ", or --categorical " + name : "",
+                      wishes_[number].may_be_names ? ", or --ignore " + name : "");
+    }
+  }
+
+  const Sheet* sheet_;
+  std::vector<Wish> wishes_;
+  bool exact_labels_;
+  detail::Workers workers_;
+  std::vector<ReadAs> plan_;
+  Grid grid_;
+  Index rows_;
+  std::vector<Index> kept_;  // empty while all rows are
+  std::vector<Column> columns_;
+};
+
+}  // namespace relieve::cli::reading

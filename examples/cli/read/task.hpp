@@ -1,0 +1,79 @@
+// Making a target of a column, and choosing between classes and amounts.
+#pragma once
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dataset.hpp"
+#include "table.hpp"
+
+namespace relieve::cli::reading {
+
+struct Choice {
+  Task task;
+  std::string reason;
+};
+
+inline Choice choose_task(const std::vector<double>& values, const std::string& name) {
+  constexpr std::size_t most_classes = 10;
+  std::set<double> distinct;
+  for (auto value = values.begin(); value != values.end() && distinct.size() <= most_classes; ++value) {
+    distinct.insert(*value);
+  }
+  if (distinct.size() == 2) return {Task::classification, "holds only two values"};
+  if (!std::all_of(values.begin(), values.end(), is_whole)) return {Task::regression, "holds fractions"};
+  require(distinct.size() <= most_classes && 3 * distinct.size() <= values.size(), "the target ", name,
+          " holds whole numbers with many values, which could be classes or amounts:"
+          " pass --task classification or --task regression");
+  return {Task::classification, "holds only a few whole numbers"};
+}
+
+inline std::vector<std::string> distinct_numbers(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  std::vector<std::string> names;
+  names.reserve(values.size());
+  for (const double value : values) names.push_back(message(value));
+  return names;
+}
+
+inline std::string list_classes(const Dataset& data) {
+  constexpr int most = 6;
+  const int count = data.target->class_count();
+  std::string text = message(count, " classes: ");
+  for (int code = 0; code < std::min(count, most); ++code) {
+    text += message(code > 0 ? ", " : "", in_quotes(data.class_names[code]), " (",
+                    data.target->class_sizes()[code], ")");
+  }
+  return count > most ? text + ", ..." : text;
+}
+
+/// Sets the data set's target from a settled column with no missing cell, and returns a note on the task.
+inline std::string set_target(Dataset& data, Table& table, Index column, Task asked) {
+  std::vector<double> values(table.grid()[column], table.grid()[column] + table.rows());
+  const std::string name = in_quotes(data.target_name);
+  if (std::equal(values.begin() + 1, values.end(), values.begin())) {
+    fail<DataError>("the target never varies, so it has one class or a constant value; ",
+                    table.describe(0, column));
+  }
+  const bool has_labels = table[column].type == Column::Type::categorical;
+  const Choice choice = asked != Task::automatic ? Choice{asked, ""}
+                        : has_labels             ? Choice{Task::classification, "holds labels"}
+                                                 : choose_task(values, name);
+  const std::string why = choice.reason.empty() ? message(" of ", name, ", as asked")
+                                                : message(", since ", name, " ", choice.reason);
+  if (choice.task == Task::regression) {
+    data.target = amounts(values);
+    return message("Task: regression", why, ".");
+  }
+  data.target = classes(values);
+  require<DataError>(data.target->class_count() < table.rows() || table.rows() == 2, "the target ", name,
+                     " has a different value in every row, so it holds no classes",
+                     has_labels ? "" : ": pass --task regression");
+  data.class_names = has_labels ? std::move(table[column].levels) : distinct_numbers(std::move(values));
+  return message("Task: classification", why, "; ", list_classes(data), ".");
+}
+
+}  // namespace relieve::cli::reading

@@ -1,0 +1,64 @@
+// A file's bytes as one run of UTF-8, and the limits on their size.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "messages.hpp"
+#include "options.hpp"
+
+namespace relieve::cli::reading {
+
+inline constexpr Index max_cell_bytes = 1'000'000;
+inline constexpr Index max_columns = 5'000'000;
+
+/// The most memory that this process can have: the machine's, its container's or its own limit.
+double memory_limit();
+
+/// Refuses a table that has too many rows or columns, or whose cells would not fit in memory.
+void require_room(Index rows, Index columns);
+
+class OpenFile;
+
+/// Read-only bytes, cheap to copy. A file's are mapped, so they take memory only while they are looked at.
+class Text {
+ public:
+  explicit Text(std::string_view bytes) : bytes_(bytes) {}
+  explicit Text(const std::shared_ptr<OpenFile>& file);
+
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  /// Gives back the memory under a part that has been read. The part stays readable.
+  void release(std::string_view part) const;
+  /// Throws if the file has been written to since it was opened.
+  void require_unchanged() const;
+
+ private:
+  std::shared_ptr<const OpenFile> file_;
+  std::string_view bytes_;
+};
+
+/// A temporary file with no name, for text that arrives in pieces.
+class Spool {
+ public:
+  Spool();
+  void write(std::string_view piece);
+  [[nodiscard]] Text finish() const { return Text(file_); }
+
+ private:
+  std::shared_ptr<OpenFile> file_;
+  double room_ = memory_limit();
+};
+
+/// The bytes of a file, a pipe or, for "-", standard input.
+Text open_bytes(const std::string& path, const Execution& execution);
+
+bool is_mat_file(std::string_view bytes);
+
+/// A short text in another encoding, up to any bytes that make no character.
+std::string to_utf8(std::string_view bytes, const std::string& encoding);
+
+/// Converts from `options.encoding`, or checks that the bytes are UTF-8 already.
+Text as_utf8(const Text& bytes, const FileOptions& options);
+
+}  // namespace relieve::cli::reading
