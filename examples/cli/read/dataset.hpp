@@ -29,13 +29,18 @@ class Original {
   [[nodiscard]] char separator() const;
   /// The file's decimal mark, '.' or ','.
   [[nodiscard]] char decimal() const;
+  /// False for a column with an empty cell in the header, such as an index.
+  [[nodiscard]] bool is_named(Index column) const;
+  /// The number, among all the rows, of a row of the data set.
+  [[nodiscard]] Index row_of(Index row) const;
   /// Where a row of the data set stands in the file, such as "line 12".
   [[nodiscard]] std::string place_of(Index row) const;
 
   /// Calls `visit` for each row with the text of these columns, without quotes and the spaces around it.
   void for_each_row(const std::vector<Index>& columns, const RowVisitor& visit) const;
-  /// Writes a header and these columns of each row exactly as typed, with the file's separator, in UTF-8.
-  void write(const std::vector<Index>& columns, std::ostream& out) const;
+  /// Writes a header and these columns of each row exactly as typed, in UTF-8. The separator is the file's
+  /// unless another is given, and a semicolon in place of a comma if numbers have decimal commas.
+  void write(const std::vector<Index>& columns, std::ostream& out, std::optional<char> separator = {}) const;
 
  private:
   std::shared_ptr<const Parts> parts_;

@@ -56,8 +56,13 @@ class Labels {
   /// Makes the cells level numbers, and returns the levels: numbers by value, then words alphabetically.
   /// Unless `exact`, texts that differ only by case, spaces or a final ".0" share their commonest spelling.
   std::vector<std::string> to_levels(bool exact, const std::string& column, Notes& notes) {
-    const std::vector<Entry> entries = sorted_entries();
+    std::vector<Entry> entries = entries_of_texts();
+    sort(entries);
     const bool apart = exact || case_matters(entries);
+    if (apart) {
+      for (Entry& entry : entries) entry.copies = 0;
+      sort(entries);
+    }
     std::vector<std::string> levels;
     std::vector<Index> level_of(entries.size());
     std::vector<std::string> alike;
@@ -71,7 +76,7 @@ class Labels {
     for_each_cell([&](Index text) { return level_of[text]; });
     if (!alike.empty() && !exact) {
       notes.push_back(message("In ", in_quotes(column), ", labels such as ", listed(alike),
-                              apart ? " are kept apart, since case may be what they are told by."
+                              apart ? " are kept apart, since case may matter there."
                                     : " count as one (--exact-labels keeps them apart)."));
     }
     return levels;
@@ -113,17 +118,21 @@ class Labels {
     return text[mark] == decimal_ && read_number(text, decimal_) ? text.substr(0, mark) : text;
   }
 
-  [[nodiscard]] std::vector<Entry> sorted_entries() const {
+  [[nodiscard]] std::vector<Entry> entries_of_texts() const {
     std::vector<Entry> entries;
     entries.reserve(texts_.size());
     for (Index text = 0; text < texts_.size(); ++text) {
       entries.push_back(
           {value_of(text), folded(without_zeros(texts_[text])), copies_[text], texts_[text], text});
     }
+    return entries;
+  }
+
+  /// Of the spellings of one label, the commonest comes first.
+  static void sort(std::vector<Entry>& entries) {
     std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
       return std::tie(a.value, a.key, b.copies, a.text) < std::tie(b.value, b.key, a.copies, b.text);
     });
-    return entries;
   }
 
   /// True of genotypes (AA, Aa, aa), alleles (A, a) and codes that run through the alphabet in both cases.

@@ -63,13 +63,24 @@ inline Width usual_width(const std::vector<Record>& sample, char separator) {
   return {usual, standing(usual).second};
 }
 
+/// Whether each line's first tab stands beside a comma or a semicolon, as padding.
+inline bool tabs_are_padding(const std::vector<Record>& sample) {
+  return std::all_of(sample.begin(), sample.end(), [](const Record& record) {
+    const std::size_t tab = record.text.find('\t', 1);
+    return tab == std::string_view::npos ||
+           record.text.substr(tab - 1, 3).find_first_of(",;") != std::string_view::npos;
+  });
+}
+
 /// The candidate that cuts the most records alike. Commas lose a tie, since they may be decimal marks.
 inline char find_separator(std::string_view text, std::string_view candidates) {
-  char best = candidates[0];
+  char best = candidates.back() == ' ' ? ',' : candidates.back();
   Index most = 0;
   for (const char candidate : candidates) {
     if (candidate == ' ' && most > 0) break;
-    const Width width = usual_width(first_records({text, candidate, 1}), candidate);
+    const std::vector<Record> sample = first_records({text, candidate, 1});
+    if (candidate == '\t' && tabs_are_padding(sample)) continue;
+    const Width width = usual_width(sample, candidate);
     if (width.cells == 1 || width.records <= most) continue;
     best = candidate;
     most = width.records;

@@ -34,6 +34,20 @@ struct Listing {
   }
 };
 
+/// matio makes up the end of a variable that is cut short, so the lengths of version 5 are checked here.
+void require_whole(std::string_view bytes) {
+  const bool is_little_endian = bytes[126] == 'I';
+  if (bytes[is_little_endian ? 125 : 124] != 1) return;
+  std::size_t at = 128;
+  while (at + 8 <= bytes.size()) {
+    std::size_t length = 0;
+    for (int i = 0; i < 4; ++i)
+      length = length << 8U | static_cast<unsigned char>(bytes[at + (is_little_endian ? 7 - i : 4 + i)]);
+    at += 8 + length;
+  }
+  require<DataError>(at <= bytes.size(), "this .mat file is damaged or cut short");
+}
+
 std::vector<Listing> list_variables(mat_t& file) {
   std::vector<Listing> listings;
   while (const MatVariable variable{Mat_VarReadNextInfo(&file), Mat_VarFree}) {
@@ -225,7 +239,8 @@ class MatReader {
 
 }  // namespace
 
-MatTable read_mat_file(const std::string& path, const ReadOptions& options) {
+MatTable read_mat_file(const std::string& path, std::string_view bytes, const ReadOptions& options) {
+  require_whole(bytes);
   return MatReader(path, options).read();
 }
 
@@ -235,7 +250,8 @@ MatTable read_mat_file(const std::string& path, const ReadOptions& options) {
 
 namespace relieve::cli::reading {
 
-MatTable read_mat_file(const std::string& /*path*/, const ReadOptions& /*options*/) {
+MatTable read_mat_file(const std::string& /*path*/, std::string_view /*bytes*/,
+                       const ReadOptions& /*options*/) {
   fail<DataError>(
       "this build cannot read .mat files: install matio and build again, or save the table as CSV");
 }

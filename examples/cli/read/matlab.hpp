@@ -15,6 +15,6 @@ struct MatTable {
 };
 
 /// The file's matrix, followed by each vector that has an item for each sample.
-MatTable read_mat_file(const std::string& path, const ReadOptions& options);
+MatTable read_mat_file(const std::string& path, std::string_view bytes, const ReadOptions& options);
 
 }  // namespace relieve::cli::reading

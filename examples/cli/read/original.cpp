@@ -47,9 +47,11 @@ const std::vector<std::string>& Original::names() const { return parts_->names; 
 char Original::separator() const { return parts_->sheet.separator(); }
 char Original::decimal() const { return parts_->sheet.decimal(); }
 
-std::string Original::place_of(Index row) const {
-  return parts_->sheet.place(parts_->kept_rows.empty() ? row : parts_->kept_rows[row]);
+bool Original::is_named(Index column) const {
+  return column >= parts_->sheet.cols() || !parts_->sheet.is_unnamed(column);
 }
+Index Original::row_of(Index row) const { return parts_->kept_rows.empty() ? row : parts_->kept_rows[row]; }
+std::string Original::place_of(Index row) const { return parts_->sheet.place(row_of(row)); }
 
 void Original::for_each_row(const std::vector<Index>& columns, const RowVisitor& visit) const {
   std::vector<std::string> texts(columns.size());
@@ -59,11 +61,21 @@ void Original::for_each_row(const std::vector<Index>& columns, const RowVisitor&
   });
 }
 
-void Original::write(const std::vector<Index>& columns, std::ostream& out) const {
+void Original::write(const std::vector<Index>& columns, std::ostream& out,
+                     std::optional<char> separator) const {
+  const char own = parts_->sheet.separator();
+  const char between = separator == ',' && own != ',' && decimal() == ',' ? ';' : separator.value_or(own);
   std::string line;
   const auto write_line = [&](const TypedRow& cells) {
     line.clear();
-    for (const std::string_view cell : cells) line.append(cell) += separator();
+    for (const std::string_view cell : cells) {
+      if (between != own && cell.find(between) != std::string_view::npos) {
+        line += reading::cell_for(reading::text_of(cell), between);
+      } else {
+        line += cell;
+      }
+      line += between;
+    }
     if (!line.empty()) line.pop_back();
     out << line << '\n';
   };

@@ -64,47 +64,83 @@ inline std::vector<Index> pair_by_name(const std::vector<std::string>& names,
   return partners;
 }
 
-/// The columns, of the table and of the target's file, that name the samples, if both have one.
-inline std::optional<std::pair<Index, Index>> find_sample_names(const Sheet& table, const Sheet& other,
-                                                                Index target) {
+/// The columns, of the table and of the target's file, that may name the samples.
+struct Keys {
+  Index own;
+  Index other;
+  bool are_sure;  ///< Otherwise they are numbers, which pair rows only if all are found.
+};
+
+inline std::optional<Keys> find_keys(const Sheet& table, const Sheet& other, Index target) {
   if (other.cols() == 1) return {};
-  for (Index column = 0; column < other.cols(); ++column) {
-    if (column == target || content_of(other.heading(column)).empty()) continue;
-    if (const std::optional<Index> same = table.names().named(other.names()[column]))
-      return {{*same, column}};
-    break;
-  }
   const Index first = target == 0 ? 1 : 0;
-  const bool is_unnamed =
-      table.has_header() && (table.is_transposed() || content_of(table.heading(0)).empty());
-  if (is_unnamed || is_word(content_of(table.cell(0, 0)))) return {{0, first}};
-  return {};
+  const Index named = other.is_unnamed(first) ? first + 1 : first;
+  if (other.has_header() && named < other.cols() && named != target) {
+    if (const std::optional<Index> same = table.names().named(other.names()[named]))
+      return {{*same, named, true}};
+  }
+  const bool has_words = is_word(content_of(table.cell(0, 0)));
+  const bool has_index = table.is_unnamed(0) && !has_words;
+  const bool other_has_index = other.is_unnamed(first) && !is_word(content_of(other.cell(0, first)));
+  if (other_has_index && !has_index) return {};
+  return {{0, first, has_words || has_index}};
 }
 
-/// For each row of the table, its row in the target's file, or `unpaired`.
-inline std::vector<Index> pair_rows(const Sheet& table, const Sheet& other, Index target, Notes& notes) {
+inline bool are_among_distinct(std::vector<std::string> names, std::vector<std::string> others) {
+  std::sort(names.begin(), names.end());
+  std::sort(others.begin(), others.end());
+  return std::includes(others.begin(), others.end(), names.begin(), names.end()) &&
+         std::adjacent_find(others.begin(), others.end()) == others.end();
+}
+
+struct Pairing {
+  std::vector<Index> partners;  ///< For each row of the table, its row in the target's file, or `unpaired`.
+  std::optional<Index> key;     ///< The table's column that paired them, if not their order.
+};
+
+inline Pairing pair_rows(const Sheet& table, const Sheet& other, Index target) {
   std::vector<Index> partners(table.rows());
   std::iota(partners.begin(), partners.end(), 0);
-  if (const auto columns = find_sample_names(table, other, target)) {
-    const std::vector<std::string> names = column_texts(table, columns->first);
-    const std::vector<std::string> others = column_texts(other, columns->second);
-    const bool are_words = is_word(names[0]);
-    const bool are_row_numbers = content_of(other.heading(columns->second)).empty() && !is_word(others[0]);
-    if (!(are_words && are_row_numbers)) {
+  if (const std::optional<Keys> keys = find_keys(table, other, target)) {
+    const std::vector<std::string> names = column_texts(table, keys->own);
+    const std::vector<std::string> others = column_texts(other, keys->other);
+    if (keys->are_sure || are_among_distinct(names, others)) {
       if (names != others) partners = pair_by_name(names, others);
       require<DataError>(std::count(partners.begin(), partners.end(), unpaired) < table.rows(),
                          "its samples (", listed(others), ") are not those of the main table (",
                          listed(names),
                          "): make them agree, or keep only the target's column to pair rows in order");
-      notes.emplace_back("Paired the rows of the two files by the samples' names.");
-      return partners;
+      const bool are_names = names != others || are_among_distinct(names, others);
+      return {partners, are_names ? std::optional(keys->own) : std::nullopt};
     }
   }
   require<DataError>(other.rows() == table.rows(), "it has ", counted(other.rows(), "row"),
                      other.has_header() ? " under its header" : " and no header", ", and the main table has ",
                      table.rows(), table.cols() == other.rows() ? ": does that need --transpose?" : "");
-  notes.emplace_back("Paired the rows of the two files in order.");
-  return partners;
+  return {partners, {}};
 }
+
+struct TargetFile {
+  TargetFile(const Sheet& table, const ReadOptions& options)
+      : sheet(open_target_sheet(table, options)),
+        column(find_target_column(sheet, options.target)),
+        pairing(pair_rows(table, sheet, column)) {}
+
+  /// A column's text for each row of the table, with that table's decimal mark.
+  [[nodiscard]] std::vector<std::string> lend(Index wanted, char decimal) const {
+    const std::vector<std::string> own = column_texts(sheet, wanted);
+    std::vector<std::string> texts;
+    for (const Index partner : pairing.partners) {
+      std::string& text = texts.emplace_back(partner == unpaired ? "NA" : own[partner]);
+      if (sheet.decimal() == decimal || !read_number(text, sheet.decimal())) continue;
+      for (char& mark : text) mark = mark == '.' || mark == ',' ? other_mark(mark) : mark;
+    }
+    return texts;
+  }
+
+  Sheet sheet;
+  Index column;  ///< The target's.
+  Pairing pairing;
+};
 
 }  // namespace relieve::cli::reading

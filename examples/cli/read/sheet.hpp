@@ -56,6 +56,10 @@ class Sheet {
   [[nodiscard]] const Notes& notes() const { return notes_; }
   /// A column's name as typed.
   [[nodiscard]] std::string_view heading(Index column) const { return has_header() ? headings_[column] : ""; }
+  /// Whether the header has an empty cell for this column.
+  [[nodiscard]] bool is_unnamed(Index column) const {
+    return has_header() && content_of(heading(column)).empty();
+  }
 
   [[nodiscard]] Records records_of(const Block& block) const { return {block.text, separator(), block.line}; }
 

@@ -6,8 +6,8 @@
 #include <functional>
 #include <vector>
 
-#include "cells.hpp"
-#include "relieve/core/target.hpp"
+#include "dataset.hpp"
+#include "table.hpp"
 
 namespace relieve::cli::reading {
 
@@ -55,6 +55,41 @@ inline std::function<bool(const double*)> copy_detector(const Target& target) {
   const auto ends = std::minmax_element(amounts.begin(), amounts.end());
   return [&amounts, low = ends.first - amounts.begin(), high = ends.second - amounts.begin()](
              const double* cells) { return rescales_amounts(cells, amounts, low, high); };
+}
+
+/// Adds a note for each kind of doubt about the features, which are columns of `table`.
+inline void point_out_suspects(Dataset& data, Table& table) {
+  const auto note = [&](std::string_view lead, const auto& is_suspect, std::string_view end) {
+    std::vector<std::string> names;
+    for (Index j = 0; j < size_of(data.names); ++j) {
+      if (is_suspect(data.feature_columns[j], size_of(data.levels[j]))) names.push_back(data.names[j]);
+    }
+    if (!names.empty()) data.notes.push_back(message(lead, listed(names), end));
+  };
+  Grid& grid = table.grid();
+  const Index rows = table.rows();
+  const auto has_thousands = [&](Index column, Index levels) {
+    return levels == 0 && grid.has_thousands(column);
+  };
+  const auto is_empty = [&](Index column, Index) { return table[column].missing == rows; };
+  const auto is_crowded = [&](Index, Index levels) {
+    return levels > 100 || (levels > 10 && 2 * levels > rows);
+  };
+  const auto counts_rows = [&](Index column, Index levels) {
+    return levels == 0 && looks_like_row_numbers(grid[column], rows);
+  };
+  const std::string_view offer = " (--ignore leaves a column out).";
+  note(table.sheet().decimal() == '.' ? "Read 1,234 and the like as thousands in "
+                                      : "Read 1.234 and the like as thousands in ",
+       has_thousands, " (--decimal says otherwise).");
+  note("No values at all in ", is_empty, ".");
+  note("Very many categories in ", is_crowded, ": dates, or numbers with units?");
+  note("Possibly row numbers: ", counts_rows, offer);
+  if (!data.target) return;
+  const auto copies_target = [&, detect = copy_detector(*data.target)](Index column, Index) {
+    return detect(grid[column]);
+  };
+  note("Possibly a copy of the target: ", copies_target, offer);
 }
 
 }  // namespace relieve::cli::reading

@@ -47,11 +47,11 @@ inline std::string list_classes(const Dataset& data) {
     text += message(code > 0 ? ", " : "", in_quotes(data.class_names[code]), " (",
                     data.target->class_sizes()[code], ")");
   }
-  return count > most ? text + ", ..." : text;
+  return count > most ? message(text, " and ", count - most, " more") : text;
 }
 
-/// Sets the data set's target from a settled column with no missing cell, and returns a note on the task.
-inline std::string set_target(Dataset& data, Table& table, Index column, Task asked) {
+/// Sets the data set's target from a settled column with no missing cell, and adds a note on the task.
+inline void set_target(Dataset& data, Table& table, Index column, Task asked) {
   std::vector<double> values(table.grid()[column], table.grid()[column] + table.rows());
   const std::string name = in_quotes(data.target_name);
   if (std::equal(values.begin() + 1, values.end(), values.begin())) {
@@ -66,14 +66,15 @@ inline std::string set_target(Dataset& data, Table& table, Index column, Task as
                                                 : message(", since ", name, " ", choice.reason);
   if (choice.task == Task::regression) {
     data.target = amounts(values);
-    return message("Task: regression", why, ".");
+    data.notes.push_back(message("Task: regression", why, "."));
+    return;
   }
   data.target = classes(values);
   require<DataError>(data.target->class_count() < table.rows() || table.rows() == 2, "the target ", name,
                      " has a different value in every row, so it holds no classes",
                      has_labels ? "" : ": pass --task regression");
   data.class_names = has_labels ? std::move(table[column].levels) : distinct_numbers(std::move(values));
-  return message("Task: classification", why, "; ", list_classes(data), ".");
+  data.notes.push_back(message("Task: classification", why, "; ", list_classes(data), "."));
 }
 
 }  // namespace relieve::cli::reading

@@ -1,0 +1,217 @@
+// The steps from a sheet to a data set.
+#pragma once
+
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "original.hpp"
+#include "roles.hpp"
+#include "suspects.hpp"
+#include "task.hpp"
+
+namespace relieve::cli::reading {
+
+class Assembly {
+ public:
+  /// `subject` is kept at the name of the file that an error would be about.
+  Assembly(Sheet sheet, const ReadOptions& options, std::string& subject)
+      : parts_(std::make_shared<Original::Parts>(Original::Parts{std::move(sheet)})),
+        sheet_(parts_->sheet),
+        options_(options),
+        subject_(subject),
+        notes_(sheet_.notes()),
+        second_(open_second_file()),
+        roles_(sheet_, second_, options),
+        table_(sheet_, roles_.wishes, options) {
+    parts_->names = sheet_.names().all();
+  }
+
+  Dataset finish() {
+    if (second_) read_second_file();
+    keep_rows_with_target();
+    table_.settle();
+    if (second_) in_file(true, [&] { second_table_->settle(); });
+
+    Dataset data = gather_features();
+    set_roles(data);
+    data.notes.insert(data.notes.end(), notes_.begin(), notes_.end());
+    point_out_suspects(data, table_);
+    add_column_notes(data.notes);
+    parts_->cells = table_.grid().take_cells();
+    return data;
+  }
+
+ private:
+  Table& table_of(const Role& role) { return role.is_borrowed ? *second_table_ : table_; }
+
+  /// Takes a step whose errors are about the second file, or else the main one.
+  template <class Step>
+  void in_file(bool is_second, const Step& step) {
+    const std::string main_file = subject_;
+    if (is_second) subject_ = options_.target_file;
+    step();
+    subject_ = main_file;
+  }
+
+  std::optional<TargetFile> open_second_file() {
+    std::optional<TargetFile> file;
+    if (!options_.target_file.empty()) in_file(true, [&] { file.emplace(sheet_, options_); });
+    return file;
+  }
+
+  void read_second_file() {
+    ReadOptions quiet = options_;
+    quiet.progress = nullptr;
+    in_file(true, [&] { second_table_.emplace(second_->sheet, roles_.borrowed_wishes, quiet); });
+    notes_.push_back(
+        message("Paired the rows of the two files ", second_->pairing.key ? "by name." : "in order."));
+  }
+
+  void keep_rows_with_target() {
+    std::vector<Index> kept;
+    const double* const cells =
+        roles_.reads_target ? table_of(*roles_.target).grid()[roles_.target->column] : nullptr;
+    std::vector<Index> partners;
+    std::optional<Index> first_gap;
+    kept.reserve(sheet_.rows());
+    for (Index row = 0; row < sheet_.rows(); ++row) {
+      const Index partner = second_ ? second_->pairing.partners[row] : row;
+      if (cells != nullptr && (partner == unpaired || std::isnan(cells[partner]))) {
+        first_gap = first_gap.value_or(row);
+        continue;
+      }
+      kept.push_back(row);
+      if (cells != nullptr && second_) partners.push_back(partner);
+    }
+    if (kept.empty())
+      fail<DataError>("the target ", in_quotes(name_of(*roles_.target)), " is missing in every row");
+    if (!partners.empty()) second_table_->keep_rows(std::move(partners));
+    if (!first_gap) return;
+    table_.keep_rows(kept);
+    parts_->kept_rows = kept;
+    notes_.push_back(message("Left out ", counted(sheet_.rows() - size_of(kept), "row"),
+                             " with no target (the first is ", sheet_.place(*first_gap), ")."));
+  }
+
+  [[nodiscard]] bool names_rows(Index column) {
+    return table_[column].type == Column::Type::index || table_[column].type == Column::Type::row_names;
+  }
+
+  Dataset gather_features() {
+    Dataset data{Eigen::MatrixXd(), Original(parts_)};
+    std::vector<Index> slots;
+    std::vector<Index> categorical;
+    for (const Index number : roles_.features) {
+      Column& column = table_[number];
+      const bool is_spacer =
+          column.missing == table_.rows() && sheet_.is_unnamed(number) && options_.only.empty();
+      if (names_rows(number)) data.label_columns.push_back(number);
+      if (names_rows(number) || is_spacer) continue;
+      if (column.type == Column::Type::categorical) categorical.push_back(size_of(slots));
+      slots.push_back(table_.grid().slot_of(number));
+      data.feature_columns.push_back(number);
+      data.names.push_back(sheet_.names()[number]);
+      data.levels.push_back(std::move(column.levels));
+      data.missing_cells += column.missing;
+    }
+    note_left_out(data.label_columns);
+    if (roles_.bystander && names_rows(*roles_.bystander)) data.label_columns.push_back(*roles_.bystander);
+    require<DataError>(
+        !slots.empty(), "no column is left to be a feature",
+        sheet_.cols() == 1 ? ": found one column only; is --separator needed?" : "",
+        data.label_columns.empty() ? "" : ", since an index and text with no repeated value are left out");
+    data.features = table_.grid().view(table_.rows()).take_columns(slots).with_categorical(categorical);
+    data.notes = {message("Read ", counted(table_.rows(), "row"), ": ", slots.size() - categorical.size(),
+                          " numeric and ", counted(size_of(categorical), "categorical column"), ", ",
+                          counted(data.missing_cells, "missing cell"),
+                          sheet_.decimal() == ',' ? ", decimal commas." : ".")};
+    return data;
+  }
+
+  void note_left_out(const std::vector<Index>& columns) {
+    std::vector<std::string> texts;
+    for (const Index column : columns) {
+      if (table_[column].type == Column::Type::row_names) {
+        texts.push_back(sheet_.names()[column]);
+      } else if (second_ && second_->pairing.key == column) {
+        notes_.push_back(message("Left out column ", column + 1, ", which names the samples."));
+      } else {
+        notes_.push_back(message("Left out column ", column + 1, ", an unnamed index."));
+      }
+    }
+    if (!texts.empty())
+      notes_.push_back(message("Left out ", listed(texts), ": text with no repeated value."));
+  }
+
+  [[nodiscard]] std::string name_of(const Role& role) const {
+    if (!role.is_borrowed) return sheet_.names()[role.column];
+    const Sheet& sheet = second_->sheet;
+    if (sheet.has_header() && !sheet.is_unnamed(role.column)) return sheet.names()[role.column];
+    return sheet.cols() == 1 && !options_.target.empty() ? options_.target : "target";
+  }
+
+  /// The role's column number in the `Original`, which gets a copy of a column from the second file.
+  std::optional<Index> place_in_original(const std::optional<Role>& role) {
+    if (!role) return {};
+    if (!role->is_borrowed) return role->column;
+    parts_->borrowed.push_back(second_->lend(role->column, sheet_.decimal()));
+    std::string name = name_of(*role);
+    while (std::count(parts_->names.begin(), parts_->names.end(), name) > 0) name += ".2";
+    parts_->names.push_back(name);
+    return size_of(parts_->names) - 1;
+  }
+
+  std::vector<int> codes_of(const std::optional<Role>& role) {
+    if (!role) return {};
+    Table& table = table_of(*role);
+    const double* const cells = table.grid()[role->column];
+    const Index gap =
+        std::find_if(cells, cells + table.rows(), [](double cell) { return std::isnan(cell); }) - cells;
+    in_file(role->is_borrowed, [&] {
+      if (gap < table.rows())
+        fail<DataError>(table.describe(gap, role->column), ", and every row needs a group or fold");
+    });
+    return {cells, cells + table.rows()};
+  }
+
+  void set_roles(Dataset& data) {
+    const std::optional<Role>& target = roles_.target;
+    if (target) data.target_name = name_of(*target);
+    data.target_column = place_in_original(target);
+    data.group_column = place_in_original(roles_.groups);
+    data.fold_column = place_in_original(roles_.folds);
+    if (!roles_.reads_target) return;
+    in_file(target->is_borrowed, [&] { set_target(data, table_of(*target), target->column, options_.task); });
+    data.groups = codes_of(roles_.groups);
+    data.folds = codes_of(roles_.folds);
+  }
+
+  void add_column_notes(Notes& notes) {
+    constexpr Index most = 8;
+    Index count = 0;
+    for (Table* table : {second_table_ ? &*second_table_ : nullptr, &table_}) {
+      for (Index column = 0; table != nullptr && column < table->sheet().cols(); ++column) {
+        for (const std::string& note : (*table)[column].notes) {
+          if (++count <= most) notes.push_back(note);
+        }
+      }
+    }
+    if (count > most) notes.push_back(message("And ", counted(count - most, "more note"), " like these."));
+  }
+
+  std::shared_ptr<Original::Parts> parts_;
+  const Sheet& sheet_;
+  const ReadOptions& options_;
+  std::string& subject_;
+  Notes notes_;
+  std::optional<TargetFile> second_;
+  Roles roles_;
+  Table table_;
+  std::optional<Table> second_table_;
+};
+
+}  // namespace relieve::cli::reading

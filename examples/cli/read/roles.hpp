@@ -1,0 +1,114 @@
+// Which columns the options ask for, and as what.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pairing.hpp"
+#include "table.hpp"
+
+namespace relieve::cli::reading {
+
+/// A column that is no feature: the target, the groups or the folds.
+struct Role {
+  Index column;
+  bool is_borrowed;  ///< From the target's file.
+};
+
+class Roles {
+ public:
+  Roles(const Sheet& sheet, const std::optional<TargetFile>& second, const ReadOptions& options)
+      : wishes(sheet.cols()),
+        borrowed_wishes(second ? second->sheet.cols() : 0),
+        sheet_(&sheet),
+        second_(second ? &second->sheet : nullptr) {
+    if (second) {
+      target = {second->column, true};
+    } else if (!options.target.empty()) {
+      target = find_target(options.target);
+    }
+    if (!options.groups.empty()) groups = find(options.groups, "--groups");
+    if (!options.folds.empty()) folds = find(options.folds, "--folds-from");
+    choose_features(options, second ? second->pairing.key : std::nullopt);
+    for (const std::optional<Role>& role : {groups, folds}) {
+      if (!role) continue;
+      require(!target || &wish_of(*role) != &wish_of(*target),
+              "the target cannot also give the groups or folds");
+      wish_of(*role) = {Wish::Type::categorical};
+    }
+    reads_target = target && options.task != Task::none;
+    if (reads_target) wish_of(*target) = {Wish::Type::either};
+    force(options.categorical, Wish::Type::categorical);
+    force(options.numeric, Wish::Type::numeric);
+    if (reads_target && options.task == Task::regression) wish_of(*target) = {Wish::Type::numeric};
+  }
+
+  std::optional<Role> target;
+  std::optional<Role> groups;
+  std::optional<Role> folds;
+  bool reads_target = false;
+  std::vector<Index> features;  ///< Short of those that turn out to name the rows.
+  std::optional<Index>
+      bystander;  ///< A first column that --only passes over, read in case it names the rows.
+  std::vector<Wish> wishes;
+  std::vector<Wish> borrowed_wishes;
+
+ private:
+  Wish& wish_of(const Role& role) { return (role.is_borrowed ? borrowed_wishes : wishes)[role.column]; }
+
+  [[nodiscard]] Role find(const std::string& name, std::string_view flag) const {
+    if (second_ != nullptr) {
+      if (const std::optional<Index> column = second_->names().named(name)) return {*column, true};
+    }
+    return {sheet_->names().find(name, flag), false};
+  }
+
+  [[nodiscard]] Role find_target(const std::string& wanted) const {
+    const Role role = find(wanted, "--target");
+    const std::vector<std::string>& repeated = sheet_->names().repeated();
+    const std::string& name = sheet_->names()[role.column];
+    require(folded(name) != folded(wanted) || std::count(repeated.begin(), repeated.end(), name) == 0,
+            "--target: several columns are named ", in_quotes(name),
+            "; give the right one's number (the first is ", role.column + 1, ")");
+    return role;
+  }
+
+  void choose_features(const ReadOptions& options, std::optional<Index> key) {
+    const Names& names = sheet_->names();
+    std::vector<bool> is_taken(sheet_->cols());
+    for (const std::optional<Role>& role : {target, groups, folds}) {
+      if (role && !role->is_borrowed) is_taken[role->column] = true;
+    }
+    for (const std::string& name : options.ignore) is_taken[names.find(name, "--ignore")] = true;
+    const auto is_index = [&](Index column) {
+      return (column == 0 && sheet_->is_unnamed(0)) || column == key ||
+             starts_with(names[column], "Unnamed: 0");
+    };
+    const bool takes_all = options.only.empty();
+    const Wish::Type type = options.all_categorical ? Wish::Type::categorical : Wish::Type::either;
+    for (Index at = 0; at < (takes_all ? sheet_->cols() : size_of(options.only)); ++at) {
+      const Index column = takes_all ? at : names.find(options.only[at], "--only");
+      if (is_taken[column]) continue;
+      is_taken[column] = true;
+      features.push_back(column);
+      wishes[column] = {takes_all && is_index(column) ? Wish::Type::index : type, takes_all};
+    }
+    if (is_taken[0] || !(is_index(0) || is_word(content_of(sheet_->cell(0, 0))))) return;
+    bystander = 0;
+    wishes[0] = {is_index(0) ? Wish::Type::index : Wish::Type::categorical, true};
+  }
+
+  void force(const std::vector<std::string>& names, Wish::Type type) {
+    for (const std::string& name : names) {
+      Wish& wish = wish_of(find(name, "--categorical"));
+      if (wish.type != Wish::Type::unread) wish = {type};
+    }
+  }
+
+  const Sheet* sheet_;
+  const Sheet* second_;
+};
+
+}  // namespace relieve::cli::reading

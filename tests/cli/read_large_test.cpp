@@ -1,0 +1,90 @@
+// Tables of many blocks, and tables past the limits.
+#include <array>
+#include <cstdio>
+
+#include "read_support.hpp"
+#include "relieve/core/random.hpp"
+
+namespace read_tests {
+
+/// Numbers in all their forms and one column of labels, with the values that they stand for.
+inline std::string random_table(Eigen::MatrixXd& values) {
+  relieve::Random random(5);
+  std::string text;
+  for (Index j = 0; j < values.cols(); ++j) text += "c" + std::to_string(j) + ',';
+  text += "kind\n";
+  for (Index i = 0; i < values.rows(); ++i) {
+    values(i, 0) = i == 0 ? NAN : static_cast<double>(random.below(3));
+    text += i == 0 ? "," : std::array{"\"a,\nb\",", "été,", "über,"}.at(static_cast<int>(values(i, 0)));
+    for (Index j = 1; j < values.cols(); ++j) {
+      values(i, j) = (random.uniform() - 0.5) * std::pow(10.0, static_cast<double>(random.below(40)) - 20);
+      std::array<char, 32> digits{};
+      std::snprintf(digits.data(), digits.size(), "%.17g", values(i, j));
+      const std::string margin = std::array{"", "", " ", "\""}.at(random.below(4));
+      text += margin + digits.data() + margin + ',';
+    }
+    text += i % 3 == 0 ? "yes\r\n" : "no\n";
+  }
+  return text;
+}
+
+TEST_CASE("a table of many blocks is read exactly by any number of threads") {
+  for (const auto& [rows, columns] : {std::pair{20011, 5}, std::pair{21, 5000}}) {
+    Eigen::MatrixXd values(rows, columns);
+    const std::string text = random_table(values);
+    ReadOptions options = targeting("kind");
+    for (const int threads : {1, 3}) {
+      options.threads = threads;
+      const Dataset data = load(text, options);
+      CHECK(data.missing_cells == 1);
+      CHECK((data.features.to_matrix().array() != values.array()).count() == 1);
+      CHECK(data.levels[0] == Texts{"a,\nb", "été", "über"});
+      const auto lines = std::count(text.begin(), text.end(), '\n');
+      CHECK_THAT(refusal(text + "1,2\n", options),
+                 Contains("line " + std::to_string(lines + 1) + " has 2 cells"));
+    }
+  }
+}
+
+TEST_CASE("a late number still decides the decimal mark") {
+  Texts cells(100'000, "1");
+  cells.back() = "2,5";
+  CHECK(load(column_of(cells, ';')).features.column(0).maxCoeff() == 2.5);
+}
+
+TEST_CASE("reading reports progress and can be cancelled") {
+  ReadOptions options = targeting("kind");
+  std::vector<double> reports;
+  options.progress = [&](double done) { return reports.push_back(done), true; };
+  load(clean_table, options);
+  CHECK(std::is_sorted(reports.begin(), reports.end()));
+  CHECK(reports.back() == 1);
+  options.progress = [](double) { return false; };
+  CHECK_THROWS_AS(load(clean_table, options), relieve::Cancelled);
+}
+
+TEST_CASE("long cells and too many columns are refused") {
+  const std::string long_cell(1'000'001, 'x');
+  CHECK_THAT(refusal<LimitError>(clean_with("990", long_cell)),
+             Contains("line 7 has a cell of 1000001 bytes"));
+  CHECK_THAT(refusal<LimitError>(clean_with("green", long_cell)), Contains("line 5"));
+  CHECK_THAT(refusal<LimitError>(clean_with("mass", long_cell)), Contains("line 1"));
+  ReadOptions options;
+  options.separator = ',';
+  CHECK_THAT(refusal<LimitError>(std::string(5'000'000, ',') + "1\n", options), Contains("5000000 columns"));
+}
+
+TEST_CASE("a table that memory cannot hold is refused before it is read") {
+  // The count of columns comes from the first lines, so the short lines after them claim 8 TB.
+  std::string line = "1";
+  for (int column = 0; column < 1'000'000; ++column) line += ",1";
+  std::string text;
+  for (int row = 0; row < 4; ++row) text += line + '\n';
+  for (int row = 0; row < 1'000'000; ++row) text += "1\n";
+  ReadOptions options;
+  options.separator = ',';
+  options.decimal = '.';
+  CHECK_THAT(refusal<LimitError>(text, options), Contains("MB of memory, and the limit here is"));
+}
+
+}  // namespace read_tests
