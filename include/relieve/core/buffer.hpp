@@ -19,16 +19,19 @@ struct AlignedDelete {
   void operator()(void* memory) const { ::operator delete (memory, std::align_val_t{cache_line}); }
 };
 
-// Asking for huge pages makes the first write to a large array several times quicker.
-[[gnu::noinline]] inline void* allocate_aligned(std::size_t bytes) {
-  void* memory = ::operator new (bytes, std::align_val_t{cache_line});
+/// Makes the first write to a large, fresh array several times quicker.
+inline void advise_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
 #ifdef __linux__
   constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  void* pages = memory;
-  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, pages, bytes) != nullptr) {
-    madvise(pages, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
   }
 #endif
+}
+
+[[gnu::noinline]] inline void* allocate_aligned(std::size_t bytes) {
+  void* memory = ::operator new (bytes, std::align_val_t{cache_line});
+  advise_huge_pages(memory, bytes);
   return memory;
 }
 

@@ -21,13 +21,14 @@ class ColumnReader {
     first_row_ = first_row;
     rows_ = rows;
     first_column_ = first_column;
-    in_place_ = !table_->row_list_ && !table_->missing_code_ && stored(first_column) != nullptr;
+    in_place_ = table_->stored_column(first_column) != nullptr;
     if (!in_place_) table_->read(first_row, rows, first_column, columns, buffer_.reserve(rows * columns));
   }
 
   /// The loaded rows of a loaded column, which is numbered as in the table.
   const double* operator[](Index column) const {
-    return in_place_ ? stored(column) + first_row_ : buffer_.data() + (column - first_column_) * rows_;
+    return in_place_ ? table_->stored_column(column) + first_row_
+                     : buffer_.data() + (column - first_column_) * rows_;
   }
 
   /// A whole column, valid until the next load.
@@ -51,9 +52,6 @@ class ColumnReader {
  private:
   [[nodiscard]] Index source_column(Index column) const {
     return table_->column_list_ ? (*table_->column_list_)[column] : column;
-  }
-  [[nodiscard]] const double* stored(Index column) const {
-    return table_->source_->stored_column(source_column(column));
   }
 
   const Features* table_;

@@ -75,7 +75,20 @@ class Features {
     return table;
   }
 
-  /// A view of these rows, in this order.
+  /// The same table with a group number for each row, or with none. Rows of one group, such as a patient,
+  /// are never each other's neighbours, and stay together in folds, subsamples and shuffles.
+  [[nodiscard]] Features with_groups(std::vector<int> groups) const {
+    detail::require<DataError>(groups.empty() || detail::size_of(groups) == rows_, "the table has ", rows_,
+                               " rows and there are ", groups.size(), " group numbers");
+    Features table = *this;
+    table.groups_ = groups.empty() ? nullptr : std::make_shared<const std::vector<int>>(std::move(groups));
+    return table;
+  }
+
+  /// Each row's group. Empty if there are none.
+  [[nodiscard]] std::vector<int> groups() const { return groups_ ? *groups_ : std::vector<int>(); }
+
+  /// A view of these rows, in this order. They keep their groups.
   [[nodiscard]] Features take_rows(const std::vector<Index>& rows) const {
     Features table = *this;
     table.rows_ = detail::size_of(rows);
@@ -84,7 +97,10 @@ class Features {
       table.adopt_sparse(std::make_shared<detail::SparseSource>(*sparse_, rows_, rows));
       table.row_list_ = nullptr;
     }
-    return table;
+    if (!groups_) return table;
+    std::vector<int> groups(rows.size());
+    for (Index i = 0; i < table.rows_; ++i) groups[i] = (*groups_)[rows[i]];
+    return table.with_groups(std::move(groups));
   }
 
   /// A view of these columns, in this order. Categorical columns stay so.
@@ -96,6 +112,9 @@ class Features {
     for (Index j = 0; j < table.cols_; ++j) flags[j] = is_categorical(columns[j]);
     return table.with_flags(std::move(flags));
   }
+
+  /// This table's columns, then those of `right`. The groups are this table's.
+  [[nodiscard]] Features beside(const Features& right) const;
 
   [[nodiscard]] std::vector<Index> categorical_columns() const {
     std::vector<Index> columns;
@@ -120,6 +139,7 @@ class Features {
 
  private:
   friend class detail::ColumnReader;
+  class SideBySide;
   using List = std::shared_ptr<const std::vector<Index>>;
 
   static List compose(const List& outer, std::vector<Index> inner, Index count, std::string_view what) {
@@ -132,6 +152,17 @@ class Features {
 
   static detail::Span span(const List& list, Index first, Index count) {
     return {list ? list->data() : nullptr, first, count};
+  }
+
+  /// The column in place, if it is stored as adjacent doubles that need no change.
+  [[nodiscard]] const double* stored_column(Index column) const {
+    return row_list_ || missing_code_ ? nullptr : source_->stored_column(span(column_list_, column, 1)[0]);
+  }
+
+  void append_columns_to(detail::SparseSource& joined) const {
+    for (Index j = 0; j < cols_; ++j) {
+      joined.append_column(*sparse_, span(column_list_, j, 1)[0], missing_code_.value_or(detail::missing));
+    }
   }
 
   void adopt_sparse(std::shared_ptr<const detail::SparseSource> source) {
@@ -159,7 +190,70 @@ class Features {
   List row_list_;
   List column_list_;
   std::shared_ptr<const std::vector<bool>> categorical_;
+  std::shared_ptr<const std::vector<int>> groups_;
   std::optional<double> missing_code_;
 };
+
+/// Two tables side by side. If the left one is read in place, the right one is copied so that it can be too.
+class Features::SideBySide final : public detail::Source {
+ public:
+  SideBySide(Features left, const Features& right)
+      : left_(std::move(left)),
+        in_place_(left_.cols() > 0 && left_.stored_column(0) != nullptr),
+        right_(in_place_ ? Features(right.to_matrix()) : right) {}
+
+  void read(detail::Span rows, detail::Span columns, double* out) const override {
+    if (rows.list == nullptr) return read_runs(left_, right_, rows, columns, out);
+    const std::vector<Index> listed(rows.list + rows.first, rows.list + rows.first + rows.count);
+    read_runs(left_.take_rows(listed), right_.take_rows(listed), {nullptr, 0, rows.count}, columns, out);
+  }
+
+  [[nodiscard]] const double* stored_column(Index column) const override {
+    if (!in_place_) return nullptr;
+    return column < left_.cols() ? left_.stored_column(column) : right_.stored_column(column - left_.cols());
+  }
+
+  [[nodiscard]] bool is_row_major() const override { return left_.source_->is_row_major(); }
+
+ private:
+  static void read_runs(const Features& left, const Features& right, detail::Span rows, detail::Span columns,
+                        double* out) {
+    for (Index j = 0, run = 1; j < columns.count; j += run) {
+      const Index first = columns[j];
+      run = 1;
+      while (j + run < columns.count && columns[j + run] == first + run && first + run != left.cols()) ++run;
+      const bool on_left = first < left.cols();
+      (on_left ? left : right)
+          .read(rows.first, rows.count, on_left ? first : first - left.cols(), run, out + j * rows.count);
+    }
+  }
+
+  Features left_;
+  bool in_place_;
+  Features right_;
+};
+
+inline Features Features::beside(const Features& right) const {
+  detail::require<DataError>(right.rows_ == rows_, "tables of ", rows_, " and ", right.rows_,
+                             " rows cannot stand side by side");
+  Features table = *this;
+  table.cols_ += right.cols_;
+  table.row_list_ = table.column_list_ = nullptr;
+  table.missing_code_.reset();
+  if (is_sparse() && right.is_sparse()) {
+    const auto joined = std::make_shared<detail::SparseSource>();
+    append_columns_to(*joined);
+    right.append_columns_to(*joined);
+    table.adopt_sparse(joined);
+  } else {
+    table.sparse_ = nullptr;
+    table.source_ = std::make_shared<SideBySide>(*this, right);
+  }
+  std::vector<bool> flags(table.cols_);
+  for (Index j = 0; j < table.cols_; ++j) {
+    flags[j] = j < cols_ ? is_categorical(j) : right.is_categorical(j - cols_);
+  }
+  return table.with_flags(std::move(flags));
+}
 
 }  // namespace relieve

@@ -95,6 +95,8 @@ class DenseSource final : public Source {
 /// A copy of a sparse matrix's stored cells, by column and then by row.
 class SparseSource final : public Source {
  public:
+  SparseSource() : starts_{0} {}
+
   template <class Matrix>
   explicit SparseSource(const Matrix& matrix) : starts_(matrix.cols() + 1) {
     const auto for_each_cell = [&](auto visit) {
@@ -134,6 +136,14 @@ class SparseSource final : public Source {
                 [](Nonzero a, Nonzero b) { return a.row < b.row; });
       starts_.push_back(size_of(cells_));
     }
+  }
+
+  /// Adds a column of `other`, in which cells equal to `missing_code` are missing.
+  void append_column(const SparseSource& other, Index column, double missing_code) {
+    for (const Nonzero* cell = other.begin(column); cell != other.end(column); ++cell) {
+      cells_.push_back({cell->row, cell->value == missing_code ? missing : cell->value});
+    }
+    starts_.push_back(size_of(cells_));
   }
 
   [[nodiscard]] const Nonzero* begin(Index column) const { return cells_.data() + starts_[column]; }

@@ -16,6 +16,8 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_p
 inline std::uint32_t at_most(Doubles a, Doubles b) { return _mm256_movemask_pd(as<Doubles>(a <= b)); }
 inline std::uint32_t at_most(Floats a, Floats b) { return _mm256_movemask_ps(as<Floats>(a <= b)); }
 
+inline bool any_negative(Ints v) { return _mm256_movemask_ps(as<Floats>(v)) != 0; }
+
 inline __m256i count_bits_by_byte(Uints v) {
   const __m256i of_nibble =
       _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));

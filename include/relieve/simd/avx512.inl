@@ -16,6 +16,8 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_p
 inline std::uint32_t at_most(Doubles a, Doubles b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
 inline std::uint32_t at_most(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 
+inline bool any_negative(Ints v) { return _mm512_movepi32_mask(as<__m512i>(v)) != 0; }
+
 inline Uints count_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
 inline Longs count_bits(Longs v) { return as<Longs>(_mm512_popcnt_epi64(as<__m512i>(v))); }
 

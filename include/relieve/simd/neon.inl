@@ -15,6 +15,8 @@ inline std::uint32_t at_most(Floats a, Floats b) {
   return vaddvq_u32(vcleq_f32(a, b) & uint32x4_t{1, 2, 4, 8});
 }
 
+inline bool any_negative(Ints v) { return vminvq_s32(v) < 0; }
+
 inline Uints count_bits(Uints v) { return as<Uints>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(as<uint8x16_t>(v))))); }
 inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(as<uint32x4_t>(count_bits(as<Uints>(v))))); }
 

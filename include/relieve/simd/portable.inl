@@ -20,6 +20,11 @@ inline std::uint32_t at_most(Vector a, Vector b) {
   return bits;
 }
 
+inline bool any_negative(Ints v) {
+  const auto halves = as<Longs>(v & INT32_MIN);
+  return (halves[0] | halves[1]) != 0;
+}
+
 inline Uints count_bits(Uints v) {
   v -= (v >> 1U) & 0x55555555U;
   v = (v & 0x33333333U) + ((v >> 2U) & 0x33333333U);

@@ -4,6 +4,7 @@
 //   min(a, b), max(a, b)             for Doubles and Floats; `b` where either is NaN
 //   multiply_add(a, b, c)            a * b + c, for Doubles and Floats
 //   at_most(a, b)                    a bit for each lane of Doubles or Floats, set where a <= b
+//   any_negative(v)                  whether any lane of Ints is below 0
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
 //   widen(bytes)                     Doubles from as many unsigned bytes
 

@@ -1,0 +1,138 @@
+// One run of a Relief method: its checked input, and its queries in packets.
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "relieve/relief/totals.hpp"
+#include "relieve/search/finder.hpp"
+
+namespace relieve::detail {
+
+/// Part `number`, from 0, of `count` equal parts of the rows.
+struct Part {
+  Index number = 0;
+  Index count = 1;
+};
+
+struct Job {
+  Job(const Features& features, const Target& wanted, const ReliefOptions& settings, Part part = {})
+      : table(features), target(wanted), options(settings) {
+    require_usable(table, target);
+    require(part.count >= 1, "there must be at least one part, not ", part.count);
+    require_in_range(part.number, part.count, "part");
+    times.resize(table.rows());
+    const std::vector<Index> drawn = options.sampler.draw(target, options.seed);
+    for (const Index row : drawn) ++times[row];
+    draws = static_cast<double>(drawn.size());
+    for (Index row = 0; row < table.rows(); ++row) {
+      rows_not_queried += times[row] == 0 ? 1 : 0;
+      if (part.count > 1 && row * std::min(part.count, max_extent) / table.rows() != part.number)
+        times[row] = 0;
+      queries += times[row] == 0 ? 0 : 1;
+    }
+  }
+
+  [[nodiscard]] Geometry geometry() const {
+    return {options.scaling, options.outliers, options.metric, options.custom_metric,
+            options.distance_weights};
+  }
+
+  /// Classes are strata.
+  [[nodiscard]] RowTags tags() const {
+    return {target.codes(), std::max(1, target.class_count()), table.groups(), {}};
+  }
+
+  [[nodiscard]] SearchRequest search_request() const {
+    return {geometry(), tags(), options.search, options.neighbors, options.sigma, queries};
+  }
+
+  const Features& table;
+  const Target& target;
+  const ReliefOptions& options;
+  std::vector<Id> times;  ///< how often each row is a query in this part
+  Index queries = 0;      ///< the rows that are
+  double draws = 0;       ///< the queries of all parts, with repeats
+  Index rows_not_queried = 0;
+};
+
+/// Rows of one point that are queried together: `count` members from `first` on.
+struct Query {
+  Id point;
+  Id first;
+  Id count;
+  Id times;
+};
+
+/// Up to `packet_size` queries of one stratum.
+struct Batch {
+  const Query* queries;
+  int count;
+  int stratum;
+
+  [[nodiscard]] Packet packet() const {
+    return make_packet(count, [&](Index lane) { return queries[lane].point; });
+  }
+};
+
+class Batches {
+ public:
+  /// For contributions, each row is a query of its own.
+  Batches(const Job& job, const Points& points) {
+    queries_.reserve(job.queries);  // so that batches can point into it
+    for (int stratum = 0; stratum < points.stratum_count(); ++stratum) {
+      Index next = size_of(queries_);
+      for (Id point = points.begin(stratum); point < points.end(stratum); ++point)
+        add_queries(job, points, point);
+      for (; next < size_of(queries_); next += packet_size) {
+        batches_.push_back(
+            {&queries_[next], static_cast<int>(std::min(packet_size, size_of(queries_) - next)), stratum});
+      }
+    }
+  }
+
+  [[nodiscard]] Index size() const { return size_of(batches_); }
+  const Batch& operator[](Index at) const { return batches_[at]; }
+
+  /// Batches to a task. Each task sums on its own, and this does not depend on the threads, so nor do the
+  /// sums.
+  [[nodiscard]] Index step() const { return size() / 1024 + 1; }
+
+ private:
+  void add_queries(const Job& job, const Points& points, Id point) {
+    const Id step = job.options.contributions ? 1 : points[point].count;
+    for (Id first = points[point].first; first < points[point].first + points[point].count; first += step) {
+      Id times = 0;
+      for (Id member = first; member < first + step; ++member) times += job.times[points.members()[member]];
+      if (times > 0) queries_.push_back({point, first, step, times});
+    }
+  }
+
+  std::vector<Query> queries_;
+  std::vector<Batch> batches_;
+};
+
+/// The distinct values in ascending order, and each row's place among them.
+inline std::pair<std::vector<double>, std::vector<int>> distinct_values(const std::vector<double>& values) {
+  std::vector<double> distinct = values;
+  std::sort(distinct.begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  std::vector<int> places(values.size());
+  for (Index row = 0; row < size_of(values); ++row) {
+    places[row] =
+        static_cast<int>(std::lower_bound(distinct.begin(), distinct.end(), values[row]) - distinct.begin());
+  }
+  return {std::move(distinct), std::move(places)};
+}
+
+/// The amounts times a power of two that brings their range near 1, which keeps equal gaps equal.
+inline std::vector<double> tamed_amounts(const Target& target) {
+  std::vector<double> values = target.values();
+  const CellBounds bounds = bounds_of(values.data(), size_of(values));
+  const double factor = taming_factor(bounds.high - bounds.low);
+  for (double& value : values) value *= factor;
+  return values;
+}
+
+}  // namespace relieve::detail

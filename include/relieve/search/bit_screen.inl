@@ -1,0 +1,47 @@
+// Distance as the count of differing bits.
+
+struct AddDifferingBits {
+  Uints operator()(Uints total, Uints a, Uints b) const { return total + count_bits(a ^ b); }
+};
+
+struct BitTile {
+  static void measure(const BitLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                      float* keys) {
+    Uints counts[tile_height][2] = {};
+    run_tile(counts, queries, rows, layout.stride(), 0, layout.words, AddDifferingBits());
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      const Index lane = cell % 2 * lanes<Uints>;
+      const Floats extra = load<Floats>(queries + layout.words * packet_size + lane) +
+                           as<float>(rows[cell / 2 * layout.stride() + layout.words]);
+      store(keys + cell / 2 * packet_size + lane,
+            __builtin_convertvector(as<Ints>(counts[cell / 2][cell % 2]), Floats) + extra);
+    }
+  }
+};
+
+inline void measure_bits(const BitLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                         Index count, float* keys) {
+  measure_tiles<BitTile>(layout, queries, rows, count, keys);
+}
+
+/// Codes `count` cells of 0, 1 or 2 in two words for every 32, and returns how many are missing.
+inline Index encode_thermometer(const double* cells, Index count, std::uint32_t* words) {
+  Index missing_cells = 0;
+  for (Index first = 0; first < count; first += 32) {
+    std::uint32_t under_one = 0;
+    std::uint32_t under_two = 0;
+    std::uint32_t two = 0;
+    for (Index at = 0; at < std::min<Index>(32, count - first); at += lanes<Doubles>) {
+      const auto values = load<Doubles>(cells + first + at);
+      under_one |= at_most(values, Doubles{}) << at;
+      under_two |= at_most(values, splat<Doubles>(1.0)) << at;
+      two |= at_most(splat<Doubles>(2.0), values) << at;
+    }
+    const std::uint32_t used = count - first >= 32 ? ~0U : (1U << (count - first)) - 1;
+    *words++ = under_one & used;
+    *words++ = two & used;
+    missing_cells += __builtin_popcount(~(under_two | two) & used);
+  }
+  return missing_cells;
+}

@@ -1,0 +1,183 @@
+// The space of a dense table: its cells row by row, as bytes if they all fit and as doubles otherwise.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "relieve/search/space.hpp"
+
+namespace relieve::detail {
+
+/// The axes as kernels read them, an array a field. Past the last slot all is 0.
+/// Slots hold first the plain columns, then the numeric ones with missing cells, then the categorical ones.
+struct Ruler {
+  Index slots;
+  Index plain_slots;
+  Index numeric_slots;
+  Metric metric;
+  const double* bottom;
+  const double* top;
+  const double* cap;          ///< the widest gap between known cells
+  const double* missing_cap;  ///< the widest gap to a missing cell
+  const double* reach;
+
+  /// Whether a plain difference gives the gap in all slots before `end`.
+  [[nodiscard]] bool is_plain(Index end) const { return end <= plain_slots || plain_slots == slots; }
+};
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/search/dense_space.inl"
+#include "relieve/simd/each_set.inl"
+
+namespace relieve::detail {
+
+class DenseSpace final : public Space {
+ public:
+  DenseSpace(const Features& table, const Geometry& geometry, Workers& workers)
+      : DenseSpace(table, geometry, survey(table, geometry, workers), workers) {}
+
+  [[nodiscard]] const Ruler& ruler() const { return ruler_; }
+
+  /// The row's cells in slots [first, first + count), in place or in `scratch`, which has `column_padding`
+  /// to spare. As many cells after them may be read and mean nothing.
+  const double* cells_of(Id row, Index first, Index count, double* scratch) const {
+    if (!is_bytes_) return &doubles_[row * cols() + first];
+    widen_(&bytes_[row * cols() + first], count, scratch);
+    return scratch;
+  }
+
+  [[nodiscard]] std::string_view bytes_of(Id row) const override {
+    const std::size_t size = cols() * (is_bytes_ ? 1 : sizeof(double));
+    return {static_cast<const char*>(cells()) + row * size, size};
+  }
+
+  void add_gaps(const Pair* pairs, Index count, Index first, Index last, double* misses,
+                double* hits) const override {
+    add_gaps_(ruler_, cells(), pairs, count, first, last, misses, hits);
+  }
+
+  [[nodiscard]] Index slab_width() const override { return 64; }
+
+ private:
+  DenseSpace(const Features& table, const Geometry& geometry, std::vector<Axis> axes, Workers& workers)
+      : DenseSpace(table, geometry, slot_order(axes), std::move(axes), workers) {}
+
+  DenseSpace(const Features& table, const Geometry& geometry, std::vector<Index> order,
+             std::vector<Axis>&& axes, Workers& workers)
+      : Space(table.rows(), geometry, std::move(axes), std::move(order)),
+        is_bytes_(std::all_of(axes_by_column().begin(), axes_by_column().end(),
+                              [](const Axis& axis) { return axis.fits_byte; })),
+        widen_(RELIEVE_KERNEL(workers.instruction_set(), widen_cells)) {
+    lay_ruler();
+    if (is_bytes_) {
+      adopt(bytes_, table, workers);
+    } else {
+      adopt(doubles_, table, workers);
+    }
+  }
+
+  static std::vector<Axis> survey(const Features& table, const Geometry& geometry, Workers& workers) {
+    std::vector<Axis> axes(table.cols());
+    auto surveyors = one_each<Surveyor>(workers, geometry, table.rows(), workers.instruction_set());
+    for_each_column(table, workers, [&](Index column, const double* cells, int worker) {
+      axes[column] = surveyors[worker].survey(cells, table.rows(), 0, column, table.is_categorical(column));
+    });
+    return axes;
+  }
+
+  static int kind_of(const Axis& axis) {
+    return axis.is_categorical() ? 2 : static_cast<int>(axis.has_missing);
+  }
+
+  static std::vector<Index> slot_order(const std::vector<Axis>& axes) {
+    std::vector<Index> columns;
+    for (int kind = 0; kind < 3; ++kind) {
+      for (Index j = 0; j < size_of(axes); ++j) {
+        if (kind_of(axes[j]) == kind) columns.push_back(j);
+      }
+    }
+    return columns;
+  }
+
+  void lay_ruler() {
+    const Index padded = round_up(cols() + column_padding, 8);
+    marks_ = Buffer<double>(5 * padded);
+    std::fill_n(marks_.data(), marks_.size(), 0.0);
+    const auto field = [&](Index number) { return &marks_[number * padded]; };
+    ruler_ = {cols(), 0, 0, metric(), field(0), field(1), field(2), field(3), field(4)};
+    for (Index slot = 0; slot < cols(); ++slot) {
+      const Axis& column = axis(slot);
+      ruler_.plain_slots += kind_of(column) == 0 ? 1 : 0;
+      ruler_.numeric_slots += kind_of(column) < 2 ? 1 : 0;
+      // A missing category must lie a whole step from every level.
+      const double overhang = column.is_categorical() ? 1 : 0;
+      field(0)[slot] = column.bottom() - overhang;
+      field(1)[slot] = column.top() + overhang;
+      field(2)[slot] = column.widest_gap();
+      field(3)[slot] = column.missing_gap();
+      field(4)[slot] = column.reach;
+    }
+  }
+
+  template <class Cell>
+  void adopt(Buffer<Cell>& cells, const Features& table, Workers& workers) {
+    distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<Cell>);
+    add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_row_gaps<Cell>);
+    cells = Buffer<Cell>(rows() * cols() + column_padding);
+    std::fill_n(&cells[rows() * cols()], column_padding, Cell{0});
+
+    std::vector<Index> slots(cols());
+    for (Index slot = 0; slot < cols(); ++slot) slots[column_in(slot)] = slot;
+    constexpr Index block_rows = 128;
+    constexpr Index block_cols = 64;
+    constexpr Index task_rows = 16 * block_rows;
+    const Index across = ceil_div(cols(), block_cols);
+    auto readers = one_each<ColumnReader>(workers, table);
+    workers.run(ceil_div(rows(), task_rows) * across, [&](Index task, int worker) {
+      const Index left = task % across * block_cols;
+      const Index width = std::min(block_cols, cols() - left);
+      const Index end = std::min(rows(), (task / across + 1) * task_rows);
+      for (Index top = task / across * task_rows; top < end; top += block_rows) {
+        const Index height = std::min(block_rows, end - top);
+        readers[worker].load(top, height, left, width);
+        for (Index j = left; j < left + width; ++j) {
+          store_column(axes_by_column()[j], readers[worker][j], height, &cells[top * cols() + slots[j]]);
+        }
+      }
+    });
+  }
+
+  static void put(double stored, double& cell) { cell = stored; }
+  static void put(double stored, std::uint8_t& cell) {
+    cell = static_cast<std::uint8_t>(std::min(largest_byte_cell + 1, stored));  // NaN becomes 255
+  }
+
+  template <class Cell>
+  void store_column(const Axis& column, const double* values, Index count, Cell* __restrict out) const {
+    const Index stride = cols();
+    for (Index i = 0; i < count; ++i) put(column.stored(values[i]), out[i * stride]);
+  }
+
+  [[nodiscard]] const void* cells() const {
+    return is_bytes_ ? static_cast<const void*>(bytes_.data()) : doubles_.data();
+  }
+
+  [[nodiscard]] double built_in_distance(Id a, Id b) const override {
+    return distance_(ruler_, cells(), a, b);
+  }
+
+  bool is_bytes_;
+  Buffer<std::uint8_t> bytes_;
+  Buffer<double> doubles_;
+  Buffer<double> marks_;
+  Ruler ruler_{};
+  decltype(&portable::widen_cells) widen_;
+  decltype(&portable::row_distance<double>) distance_ = nullptr;
+  decltype(&portable::add_row_gaps<double>) add_gaps_ = nullptr;
+};
+
+}  // namespace relieve::detail

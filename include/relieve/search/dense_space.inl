@@ -1,0 +1,104 @@
+// Exact gaps between stored rows, a vector of slots at a time.
+
+inline Doubles load_cells(const double* cells) { return load<Doubles>(cells); }
+inline Doubles load_cells(const std::uint8_t* cells) { return widen(cells); }
+
+inline Doubles load_cells_or_nan(const double* cells) { return load<Doubles>(cells); }
+inline Doubles load_cells_or_nan(const std::uint8_t* cells) {
+  const Doubles values = widen(cells);
+  return values <= largest_byte_cell ? values : splat<Doubles>(missing);
+}
+
+/// `Axis::gap`, lane by lane. A missing cell stands for the whole range, and the gap is the widest possible.
+inline Doubles any_gaps(Doubles a, Doubles b, Doubles bottom, Doubles top, Doubles cap, Doubles missing_cap) {
+  const Doubles gaps = max(min(a, top) - max(b, bottom), min(b, top) - max(a, bottom));
+  const Doubles both = a + b;
+  return min(gaps, both == both ? cap : missing_cap);  // NOLINT(misc-redundant-expression)
+}
+
+template <bool Plain, class Cell>
+inline Doubles gaps_at(const Ruler& ruler, const Cell* a, const Cell* b, Index slot) {
+  if constexpr (Plain) {
+    return abs(load_cells(a + slot) - load_cells(b + slot));
+  } else {
+    return any_gaps(load_cells_or_nan(a + slot), load_cells_or_nan(b + slot),
+                    load<Doubles>(ruler.bottom + slot), load<Doubles>(ruler.top + slot),
+                    load<Doubles>(ruler.cap + slot), load<Doubles>(ruler.missing_cap + slot));
+  }
+}
+
+/// Adds one column's term to a distance in the making. Euclidean distances stay squared.
+template <Metric M, class Vector>
+inline Vector add_term(Vector total, Vector term) {
+  if constexpr (M == Metric::manhattan) return total + term;
+  if constexpr (M == Metric::euclidean) return multiply_add(term, term, total);
+  return max(term, total);
+}
+
+inline Doubles add_term(Metric metric, Doubles total, Doubles term) {
+  if (metric == Metric::manhattan) return add_term<Metric::manhattan>(total, term);
+  if (metric == Metric::euclidean) return add_term<Metric::euclidean>(total, term);
+  return add_term<Metric::chebyshev>(total, term);
+}
+
+template <class Cell>
+double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b) {
+  const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.slots;
+  const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.slots;
+  Doubles total{};
+  for (Index slot = 0; slot < ruler.slots; slot += lanes<Doubles>) {
+    const Doubles gaps = ruler.is_plain(slot + lanes<Doubles>) ? gaps_at<true>(ruler, a, b, slot)
+                                                               : gaps_at<false>(ruler, a, b, slot);
+    total = add_term(ruler.metric, total, gaps * load<Doubles>(ruler.reach + slot));
+  }
+  if (ruler.metric == Metric::manhattan) return sum_lanes(total);
+  if (ruler.metric == Metric::euclidean) return std::sqrt(sum_lanes(total));
+  double largest = 0;
+  for (Index lane = 0; lane < lanes<Doubles>; ++lane) largest = std::max(largest, double{total[lane]});
+  return largest;
+}
+
+template <int Vectors, bool Plain, class Cell>
+inline void add_strip(const Ruler& ruler, const Cell* cells, const Pair* pairs, Index count, Index first,
+                      double* misses, double* hits) {
+  Doubles miss_sums[Vectors] = {};
+  Doubles hit_sums[Vectors] = {};
+  for (const Pair* pair = pairs; pair != pairs + count; ++pair) {
+    const Cell* a = cells + pair->query * ruler.slots;
+    const Cell* b = cells + pair->other * ruler.slots;
+    RELIEVE_UNROLL
+    for (int v = 0; v < Vectors; ++v) {
+      const Doubles gaps = gaps_at<Plain>(ruler, a, b, first + v * lanes<Doubles>);
+      miss_sums[v] = multiply_add(gaps, splat<Doubles>(pair->miss), miss_sums[v]);
+      hit_sums[v] = multiply_add(gaps, splat<Doubles>(pair->hit), hit_sums[v]);
+    }
+  }
+  RELIEVE_UNROLL
+  for (int v = 0; v < Vectors; ++v) {
+    const Index slot = first + v * lanes<Doubles>;
+    store(misses + slot, load<Doubles>(misses + slot) + miss_sums[v]);
+    store(hits + slot, load<Doubles>(hits + slot) + hit_sums[v]);
+  }
+}
+
+/// See `Space::add_gaps`.
+template <class Cell>
+void add_row_gaps(const Ruler& ruler, const void* cells, const Pair* pairs, Index count, Index first,
+                  Index last, double* misses, double* hits) {
+  const auto* typed = static_cast<const Cell*>(cells);
+  constexpr Index wide = 4 * lanes<Doubles>;
+  for (; first + 2 * lanes<Doubles> < last && ruler.is_plain(first + wide); first += wide) {
+    add_strip<4, true>(ruler, typed, pairs, count, first, misses, hits);
+  }
+  for (; first < last && ruler.is_plain(first + lanes<Doubles>); first += lanes<Doubles>) {
+    add_strip<1, true>(ruler, typed, pairs, count, first, misses, hits);
+  }
+  for (; first < last; first += lanes<Doubles>) {
+    add_strip<1, false>(ruler, typed, pairs, count, first, misses, hits);
+  }
+}
+
+/// Byte cells as doubles. Reads and writes whole vectors.
+inline void widen_cells(const std::uint8_t* cells, Index count, double* out) {
+  for (Index at = 0; at < count; at += lanes<Doubles>) store(out + at, load_cells_or_nan(cells + at));
+}

@@ -1,0 +1,80 @@
+// Distances in single precision, to rows and to boxes of rows.
+
+template <Metric M>
+struct AddPlainTerm {
+  Floats operator()(Floats total, Uints a, Uints b) const {
+    const Floats gap = as<Floats>(a) - as<Floats>(b);
+    return add_term<M>(total, M == Metric::euclidean ? gap : abs(gap));
+  }
+};
+
+/// The term of a three-word cell: `query` points at its vectors, and the rest is the other side.
+inline Floats full_term(const std::uint32_t* query, Floats value, float spread, float cap) {
+  const Floats gap = abs(load<Floats>(query) - value) + (load<Floats>(query + packet_size) + spread);
+  return min(gap, min(load<Floats>(query + 2 * packet_size), splat<Floats>(cap)));
+}
+
+template <Metric M>
+struct FloatTile {
+  static void measure(const FloatLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                      float* keys) {
+    const Index stride = layout.stride();
+    Floats totals[tile_height][2] = {};
+    run_tile(totals, queries, rows, stride, 0, layout.plain, AddPlainTerm<M>());
+    for (Index word = layout.plain; word < stride; word += 3) {
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+        const std::uint32_t* row = rows + cell / 2 * stride + word;
+        const Floats term = full_term(queries + word * packet_size + cell % 2 * lanes<Floats>,
+                                      splat<Floats>(as<float>(row[0])), as<float>(row[1]), as<float>(row[2]));
+        totals[cell / 2][cell % 2] = add_term<M>(totals[cell / 2][cell % 2], term);
+      }
+    }
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      store(keys + cell / 2 * packet_size + cell % 2 * lanes<Floats>, totals[cell / 2][cell % 2]);
+    }
+  }
+};
+
+template <Metric M>
+void measure_floats(const FloatLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                    Index count, float* keys) {
+  measure_tiles<FloatTile<M>>(layout, queries, rows, count, keys);
+}
+
+inline Floats clamp(Floats values, float low, float high) {
+  return min(max(values, splat<Floats>(low)), splat<Floats>(high));
+}
+
+/// Writes each query's least possible key in a box, given as its rows' least words and then their greatest.
+/// These are the steps of `FloatTile` on the box's nearest corner, so rounding cannot overshoot.
+/// Returns the sum of the bounds.
+template <Metric M>
+float bound_box(const FloatLayout& layout, const std::uint32_t* queries, const float* box, float* bounds) {
+  const float* high = box + layout.stride();
+  Floats sum{};
+  for (Index first = 0; first < packet_size; first += tile_width) {
+    Floats totals[2] = {};
+    for (Index word = 0; word < layout.plain; ++word) {
+      RELIEVE_UNROLL
+      for (Index half = 0; half < 2; ++half) {
+        const auto query = load<Floats>(queries + word * packet_size + first + half * lanes<Floats>);
+        totals[half] =
+            AddPlainTerm<M>()(totals[half], as<Uints>(query), as<Uints>(clamp(query, box[word], high[word])));
+      }
+    }
+    for (Index word = layout.plain; word < layout.stride(); word += 3) {
+      RELIEVE_UNROLL
+      for (Index half = 0; half < 2; ++half) {
+        const std::uint32_t* query = queries + word * packet_size + first + half * lanes<Floats>;
+        const Floats nearest = clamp(load<Floats>(query), box[word], high[word]);
+        totals[half] = add_term<M>(totals[half], full_term(query, nearest, box[word + 1], box[word + 2]));
+      }
+    }
+    store(bounds + first, totals[0]);
+    store(bounds + first + lanes<Floats>, totals[1]);
+    sum += totals[0] + totals[1];
+  }
+  return sum_lanes(sum);
+}

@@ -1,0 +1,104 @@
+// Everything that searches of one table share. It does not change once built.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "relieve/search/choice.hpp"
+#include "relieve/search/sparse_screen.hpp"
+#include "relieve/search/tree.hpp"
+
+namespace relieve::detail {
+
+struct SearchRequest {
+  Geometry geometry;
+  RowTags tags;
+  Search search = Search::automatic;
+  Index neighbors = 10;
+  std::optional<double> sigma;
+  Index queries = 0;  ///< about how many rows will be queried
+};
+
+/// A guess at the nanoseconds that preparing the table and searching it take, for `Workers`.
+inline double search_cost(const Features& table, Index queries) {
+  const auto rows = static_cast<double>(table.rows());
+  const auto cols = static_cast<double>(table.cols());
+  return 4 * rows * cols + static_cast<double>(queries) * (300 + 4 * cols + rows * (0.1 + cols / 200));
+}
+
+inline void check_geometry(const Geometry& geometry, Search search, Index cols) {
+  require(!geometry.custom_metric || search == Search::automatic || search == Search::naive,
+          "a custom metric needs the naive search: the tree and the scan cannot bound it");
+  const Eigen::VectorXd& weights = geometry.column_weights;
+  require(weights.size() == 0 || weights.size() == cols, "there are ", weights.size(),
+          " distance weights for ", cols, " columns");
+  for (Index j = 0; j < weights.size(); ++j) {
+    require(weights[j] >= 0 && weights[j] < infinity, "the distance weight of column ", j, " is ", weights[j],
+            "; it must be finite and 0 or more");
+  }
+}
+
+class SearchIndex {
+ public:
+  SearchIndex(const Features& table, const SearchRequest& request, Workers& workers)
+      : places_(places_for(request, table)),
+        space_(space_for(table, request.geometry, workers)),
+        points_(*space_, request.tags, workers) {
+    if (request.search != Search::naive && !space_->has_custom_metric()) {
+      if (table.is_sparse()) {
+        const auto& sparse = static_cast<const SparseSpace&>(*space_);  // NOLINT(*-static-cast-downcast)
+        if (SparseScreen::suits(sparse)) screen_ = std::make_unique<SparseScreen>(sparse, points_);
+      } else {
+        build(static_cast<const DenseSpace&>(*space_), request, workers);  // NOLINT(*-static-cast-downcast)
+      }
+    }
+    groups_ = points_.tags_by_point(request.tags.groups);
+  }
+
+  [[nodiscard]] const Places& places() const { return places_; }
+  [[nodiscard]] const Space& space() const { return *space_; }
+  [[nodiscard]] const Points& points() const { return points_; }
+  /// Null for the naive search.
+  [[nodiscard]] const Screen* screen() const { return screen_.get(); }
+  /// Null unless the tree is used.
+  [[nodiscard]] const Tree* tree() const { return tree_.get(); }
+  /// Each point's group; empty without groups.
+  [[nodiscard]] const std::vector<int>& groups() const { return groups_; }
+
+ private:
+  static Places places_for(const SearchRequest& request, const Features& table) {
+    require(request.neighbors >= 1, "neighbors must be at least 1, not ", request.neighbors);
+    require(request.sigma.value_or(1) > 0, "sigma must be above 0, not ", request.sigma.value_or(1));
+    check_geometry(request.geometry, request.search, table.cols());
+    return {std::min(request.neighbors, table.rows()), request.sigma};
+  }
+
+  static std::unique_ptr<Space> space_for(const Features& table, const Geometry& geometry, Workers& workers) {
+    if (table.is_sparse()) return std::make_unique<SparseSpace>(table, geometry, workers);
+    return std::make_unique<DenseSpace>(table, geometry, workers);
+  }
+
+  void build(const DenseSpace& space, const SearchRequest& request, Workers& workers) {
+    const Plan plan = choose_plan(request.search, space, points_, places_.count(), request.queries, workers);
+    if (plan == Plan::scan_bits) {
+      screen_ = std::make_unique<BitScreen>(space, points_, workers);
+    } else if (plan == Plan::scan_words) {
+      screen_ = std::make_unique<WordScreen>(space, points_, workers);
+    } else {
+      auto floats = std::make_unique<FloatScreen>(space, points_, workers);
+      if (plan == Plan::tree) tree_ = std::make_unique<Tree>(*floats, points_, workers);
+      screen_ = std::move(floats);
+    }
+  }
+
+  Places places_;
+  std::unique_ptr<Space> space_;
+  Points points_;
+  std::unique_ptr<Screen> screen_;
+  std::unique_ptr<Tree> tree_;
+  std::vector<int> groups_;
+};
+
+}  // namespace relieve::detail

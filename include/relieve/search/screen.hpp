@@ -1,0 +1,56 @@
+// Cheap estimates of distance, which propose the candidates that the exact distance then decides between.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "relieve/search/points.hpp"
+
+namespace relieve::detail {
+
+/// Queries are searched this many at a time, one in each lane of a few vectors.
+inline constexpr Index packet_size = 32;
+/// A screen may work on up to this many points past the last one asked for.
+inline constexpr Index tile_rows = 8;
+
+/// The points being queried. Lanes from `count` on repeat the last one.
+struct Packet {
+  std::array<Id, packet_size> points;
+  int count;
+};
+
+/// Gives a key, 0 or more, for a query and a point. Its one promise: if point b is no farther from the query
+/// than point c, or ties with it, then key(b) <= key(c) * growth() + margin(query).
+class Screen {
+ public:
+  Screen() = default;
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  Screen(Screen&&) = delete;
+  Screen& operator=(Screen&&) = delete;
+  virtual ~Screen() = default;
+
+  /// Lays the packet out in a thread's own buffer, for `measure`.
+  virtual void aim(const Packet& packet, Buffer<std::uint32_t>& queries) const = 0;
+  /// Writes `packet_size` keys for each of `count` points from `first` on.
+  virtual void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const = 0;
+
+  [[nodiscard]] float growth() const { return growth_; }
+  [[nodiscard]] float margin(Id query) const { return margins_[query]; }
+  /// Whether the query's keys are in exact proportion to its distances.
+  [[nodiscard]] bool is_exact(Id query) const { return margins_[query] == 0; }
+
+ protected:
+  /// Covers the rounding of a key to single precision, and any chain of ties.
+  static constexpr float least_growth = 1 + 0x1p-20F;
+
+  void set_growth(float growth) { growth_ = growth; }
+  std::vector<float>& margins() { return margins_; }
+
+ private:
+  float growth_ = least_growth;
+  std::vector<float> margins_;
+};
+
+}  // namespace relieve::detail

@@ -1,0 +1,130 @@
+// The screen for Manhattan distance: cells rounded to 16 bits.
+//
+// Rounding moves a distance by no more than the two rows' summed rounding errors. A missing number is exactly
+// a cell at mid-range that adds half the range to all of its row's distances, so it is coded as that.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "relieve/search/coded_screen.hpp"
+
+namespace relieve::detail {
+
+/// A row is its numeric codes, its category codes, and half its distance from a row that overlaps nothing.
+struct WordLayout {
+  Index numeric_words;
+  Index category_words;
+  Index run;               ///< this many words' codes add up to less than 2^16
+  std::uint32_t mismatch;  ///< what differing categories add to a key
+
+  [[nodiscard]] Index stride() const { return numeric_words + category_words + 1; }
+};
+
+struct Rounding {
+  double sum;
+  double error;
+};
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/search/word_screen.inl"
+#include "relieve/simd/each_set.inl"
+
+namespace relieve::detail {
+
+class WordScreen final : public CodedScreen {
+ public:
+  static bool suits(const DenseSpace& space) {
+    const Ruler& ruler = space.ruler();
+    for (Index slot = ruler.numeric_slots; slot < ruler.slots; ++slot) {
+      if (ruler.top[slot] >= unknown_query || ruler.reach[slot] != ruler.reach[ruler.numeric_slots])
+        return false;
+    }
+    return ruler.metric == Metric::manhattan && ruler.slots - ruler.numeric_slots < 0xffff &&
+           ruler.slots < (Index{1} << 24U);
+  }
+
+  /// About how much distance the screen cannot resolve.
+  static double blur(const DenseSpace& space) { return static_cast<double>(space.cols()) / gain_of(space); }
+
+  WordScreen(const DenseSpace& space, const Points& points, Workers& workers)
+      : measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_words)) {
+    const Ruler& ruler = space.ruler();
+    const Index categories = ruler.slots - ruler.numeric_slots;
+    const double gain = gain_of(space);
+    const double mismatch = ruler.reach[ruler.numeric_slots] * gain / 2;
+    layout_ = {ceil_div(ruler.numeric_slots, 2), ceil_div(categories, 2), run_of(space),
+               static_cast<std::uint32_t>(std::lround(mismatch))};
+    std::vector<double> gains(ruler.slots + column_padding);
+    for (Index slot = 0; slot < ruler.numeric_slots; ++slot) gains[slot] = ruler.reach[slot] * gain;
+    const double category_error = static_cast<double>(categories) * std::abs(mismatch - layout_.mismatch);
+
+    const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), encode_words);
+    encode(space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
+      const Rounding numbers = encode_numbers(ruler, gains.data(), cells, words);
+      const double discount = mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
+      const double all_differ = static_cast<double>(layout_.category_words) * layout_.mismatch;
+      words[layout_.stride() - 1] = static_cast<std::uint32_t>(numbers.sum / 2 + all_differ - discount + 2);
+      // A category missing in both rows is discounted twice, which is at most once too often.
+      return numbers.error / 2 + 1 + category_error + discount / 2;
+    });
+    // Two keys are compared, and each carries the errors of the query and of another point.
+    const float worst = *std::max_element(margins().begin(), margins().end());
+    for (float& margin : margins()) margin = 2 * (margin + worst) * least_growth;
+  }
+
+  void aim(const Packet& packet, Buffer<std::uint32_t>& queries) const override {
+    CodedScreen::aim(packet, queries);
+    for (Index at = layout_.numeric_words * packet_size; at < (layout_.stride() - 1) * packet_size; ++at) {
+      for (const std::uint32_t shift : {0U, 16U}) {
+        if ((queries[at] >> shift & 0xffffU) == unknown_row)
+          queries[at] ^= (unknown_row ^ unknown_query) << shift;
+      }
+    }
+  }
+
+  void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
+    measure_(layout_, queries, words_of(first), count, keys);
+  }
+
+ private:
+  // A missing category matches nothing, not even another.
+  static constexpr std::uint32_t unknown_row = 0xffff;
+  static constexpr std::uint32_t unknown_query = 0xfffe;
+
+  /// Long runs are quicker and short ones finer, which matters more where an exact distance is dear.
+  static Index run_of(const DenseSpace& space) {
+    const double balance = 2 * std::sqrt(static_cast<double>(space.rows()) / std::sqrt(space.cols()));
+    const Index words = ceil_div(space.ruler().numeric_slots, 2);
+    return std::max<Index>(2, std::min(words, std::clamp<Index>(std::lround(balance), 4, 16)));
+  }
+
+  /// Codes to a unit of distance.
+  static double gain_of(const DenseSpace& space) {
+    double widest = 0.25;
+    for (Index slot = 0; slot < space.cols(); ++slot) {
+      widest = std::max(widest, space.ruler().reach[slot] * space.ruler().cap[slot]);
+    }
+    return static_cast<double>(std::min(0xffff / run_of(space), (Index{1} << 30U) / space.cols())) / widest;
+  }
+
+  /// Returns how far the row's missing categories fall short of plain mismatches.
+  static double encode_categories(const Ruler& ruler, const double* cells, std::uint32_t* words) {
+    double shortfall = 0;
+    for (Index slot = ruler.numeric_slots, at = 0; slot < ruler.slots; ++slot, ++at) {
+      const bool is_missing = std::isnan(cells[slot]);
+      const std::uint32_t code = is_missing ? unknown_row : static_cast<std::uint32_t>(cells[slot]);
+      words[at / 2] = at % 2 == 0 ? code : words[at / 2] | code << 16U;
+      if (is_missing) shortfall += 1 - ruler.missing_cap[slot];
+    }
+    return shortfall;
+  }
+
+  WordLayout layout_{};
+  decltype(&portable::measure_words) measure_;
+};
+
+}  // namespace relieve::detail

@@ -1,0 +1,85 @@
+// Manhattan distance on 16-bit codes, by |a - b| = a + b - 2 min(a, b): two instructions a vector.
+
+struct AddOverlap {
+  Ushorts operator()(Ushorts total, Uints a, Uints b) const {
+    return total + as<Ushorts>(min(as<Shorts>(a), as<Shorts>(b)));
+  }
+};
+
+struct AddMatch {
+  Ushorts operator()(Ushorts total, Uints a, Uints b) const {
+    return as<Ushorts>(a) == as<Ushorts>(b) ? total + 1 : total;
+  }
+};
+
+struct WordTile {
+  template <class Step>
+  static void subtract_run(Uints (&totals)[tile_height][2], const std::uint32_t* queries,
+                           const std::uint32_t* rows, Index stride, Index first, Index last,
+                           std::uint32_t times) {
+    Ushorts sums[tile_height][2] = {};
+    run_tile(sums, queries, rows, stride, first, last, Step());
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      const auto halves = as<Uints>(sums[cell / 2][cell % 2]);
+      totals[cell / 2][cell % 2] -= ((halves & 0xffffU) + (halves >> 16U)) * times;
+    }
+  }
+
+  /// Keys are half the coded distance, so that overlaps need no doubling.
+  static void measure(const WordLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                      float* keys) {
+    const Index stride = layout.stride();
+    Uints totals[tile_height][2];
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      totals[cell / 2][cell % 2] =
+          load<Uints>(queries + (stride - 1) * packet_size + cell % 2 * lanes<Uints>) +
+          rows[cell / 2 * stride + stride - 1];
+    }
+    for (Index first = 0; first < layout.numeric_words; first += layout.run) {
+      subtract_run<AddOverlap>(totals, queries, rows, stride, first,
+                               std::min(first + layout.run, layout.numeric_words), 1);
+    }
+    if (layout.category_words > 0) {
+      subtract_run<AddMatch>(totals, queries, rows, stride, layout.numeric_words, stride - 1,
+                             layout.mismatch);
+    }
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      store(keys + cell / 2 * packet_size + cell % 2 * lanes<Uints>,
+            __builtin_convertvector(as<Ints>(totals[cell / 2][cell % 2]), Floats));
+    }
+  }
+};
+
+inline void measure_words(const WordLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
+                          Index count, float* keys) {
+  measure_tiles<WordTile>(layout, queries, rows, count, keys);
+}
+
+/// Codes a row's numeric cells into `codes`, two to a word. `gains` is 0 past the numeric slots.
+inline Rounding encode_words(const Ruler& ruler, const double* gains, const double* cells,
+                             std::uint32_t* words) {
+  using Codes = std::uint16_t __attribute__((vector_size(vector_bytes / 4)));
+  Doubles sum{};
+  Doubles error{};
+  for (Index slot = 0; slot < ruler.numeric_slots; slot += lanes<Doubles>) {
+    const auto values = load<Doubles>(cells + slot);
+    const auto gain = load<Doubles>(gains + slot);
+    const Doubles half = load<Doubles>(ruler.cap + slot) * gain * 0.5;
+    const Doubles known = (values - load<Doubles>(ruler.bottom + slot)) * gain;
+    const Doubles exact = known >= 0 ? known : half;
+    const HalfInts codes = __builtin_convertvector(exact + 0.5, HalfInts);
+    const Doubles rounded = __builtin_convertvector(codes, Doubles);
+    sum += known >= 0 ? rounded : rounded + half;
+    error += abs(exact - rounded);
+    const Codes narrow = __builtin_convertvector(codes, Codes);
+    if (slot + lanes<Doubles> <= ruler.numeric_slots) {
+      store(words + slot / 2, narrow);
+    } else {
+      std::memcpy(words + slot / 2, &narrow, ceil_div(ruler.numeric_slots - slot, 2) * sizeof *words);
+    }
+  }
+  return {sum_lanes(sum), sum_lanes(error)};
+}
