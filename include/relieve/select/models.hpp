@@ -1,0 +1,73 @@
+// The models that validation trains.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+#include "relieve/search/nearest.hpp"
+#include "relieve/select/measures.hpp"
+
+namespace relieve {
+
+/// Trains on some rows and predicts others. The result has a row for each test row, and for amounts one
+/// column. For classes it has one for each of `train_target.class_count()`, the highest being the prediction.
+/// It may be called from several threads at once.
+using Model = std::function<Eigen::MatrixXd(const Features& train, const Target& train_target,
+                                            const Features& test, const Execution& execution)>;
+
+namespace detail {
+
+inline Index prediction_columns(const Target& target) { return std::max(target.class_count(), 1); }
+
+/// Predictions from the target alone: the classes' shares, or the mean amount.
+inline Eigen::MatrixXd predict_blindly(const Target& known, Index rows) {
+  Eigen::MatrixXd predictions(rows, prediction_columns(known));
+  if (!known.is_classes()) predictions.setConstant(mean_of(known.values()));
+  for (int code = 0; code < known.class_count(); ++code) {
+    const auto members = static_cast<double>(known.class_sizes()[code]);
+    predictions.col(code).setConstant(members / static_cast<double>(known.size()));
+  }
+  return predictions;
+}
+
+/// The k nearest known rows vote, or average their amounts. `table` holds the known rows, then the test rows.
+inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Target& known, Index neighbors,
+                                              const Execution& execution) {
+  NearestOptions options;
+  static_cast<Execution&>(options) = execution;
+  options.neighbors = neighbors;
+  options.known_rows = known.size();
+  options.kinds = known.is_classes() ? known.codes() : classes(known.values()).codes();
+  options.kinds.resize(table.rows());
+  const std::vector<std::vector<NearRow>> nearest = nearest_rows(table.with_groups({}), options);
+
+  Eigen::MatrixXd predictions = Eigen::MatrixXd::Zero(size_of(nearest), prediction_columns(known));
+  for (Index row = 0; row < predictions.rows(); ++row) {
+    for (const NearRow& neighbor : nearest[row]) {
+      const double weight = neighbor.share * static_cast<double>(neighbor.copies);
+      if (known.is_classes()) {
+        predictions(row, known.codes()[neighbor.row]) += weight;
+      } else {
+        predictions(row, 0) = within_doubles(predictions(row, 0) + weight * known.values()[neighbor.row]);
+      }
+    }
+  }
+  // Equal votes must tie, in whatever order their shares were added.
+  constexpr double grid = 0x1p30;
+  if (known.is_classes()) predictions = (predictions.array() * grid).round() / grid;
+  return predictions;
+}
+
+inline Eigen::MatrixXd predict_with(const Model& model, const Features& train, const Target& known,
+                                    const Features& test, const Execution& execution) {
+  Eigen::MatrixXd predictions = model(train, known, test, execution);
+  require(predictions.rows() == test.rows() && predictions.cols() == prediction_columns(known),
+          "the model gave ", predictions.rows(), " x ", predictions.cols(), " predictions, and ", test.rows(),
+          " x ", prediction_columns(known), " are needed");
+  require(predictions.allFinite(), "the model gave a prediction that is not finite");
+  return predictions;
+}
+
+}  // namespace detail
+}  // namespace relieve

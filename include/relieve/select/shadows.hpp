@@ -1,0 +1,119 @@
+// The test of significance for any scorer.
+//
+// Shuffling the labels alone is a fair null only while no column matters: one that does changes which rows
+// are neighbours, and with that the scores of noise. So a first few label shuffles find the columns that seem
+// to matter, and from then on these are held. Writing ' for a shuffle of whole rows, the test compares
+//
+//   the real scores:   X   beside held'   against y
+//   the noise:         X'  beside held    against y
+//
+// Both tables hold the columns that matter once in line with the target and once not, so a noise column of X
+// has the same surroundings in both. Holding a column needlessly costs a little power, but no validity.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "relieve/select/fits.hpp"
+#include "relieve/select/noise.hpp"
+#include "relieve/select/resampling.hpp"
+#include "relieve/select/significance_options.hpp"
+
+namespace relieve::detail {
+
+/// Scores a table's columns under seeded shuffles.
+class ShuffledFits {
+ public:
+  ShuffledFits(const Features& table, const Target& target, const Scorer& scorer, std::uint64_t seed)
+      : table_(&table), target_(&target), scorer_(&scorer), shuffler_(table), seed_(seed) {}
+
+  /// The scores as noise, a column a shuffle. Each call makes new shuffles.
+  Eigen::MatrixXd noise(const std::vector<Index>& held, Index shuffles, const Execution& execution) {
+    // Moving the target and the held columns does as well as moving the table, which is then read in place.
+    return fit(held, shuffles, execution, [&](const auto& donors) { return target_->take_rows(donors); });
+  }
+
+  /// The real scores. A mean over a few shuffles of the held copies depends less on the seed.
+  Eigen::VectorXd real(const std::vector<Index>& held, Index shuffles, const Execution& execution) {
+    const Eigen::MatrixXd scores = fit(held, shuffles, execution, [&](const auto&) { return *target_; });
+    return (scores / static_cast<double>(shuffles)).rowwise().sum();
+  }
+
+ private:
+  Eigen::MatrixXd fit(const std::vector<Index>& held, Index shuffles, const Execution& execution,
+                      const std::function<Target(const std::vector<Index>& donors)>& target_for) {
+    const Features copies = table_->take_columns(held);
+    Eigen::MatrixXd scores(table_->cols(), shuffles);
+    run_fits(shuffles, *table_, execution, [&](Index shuffle, const Execution& part) {
+      Random random(seed_, made_ + shuffle);
+      const std::vector<Index> donors = usable_draw(*target_, [&] { return shuffler_.donors(random); });
+      const Features table = held.empty() ? *table_ : table_->beside(copies.take_rows(donors));
+      scores.col(shuffle) = score_with(*scorer_, table, target_for(donors), part).head(scores.rows());
+    });
+    made_ += shuffles;
+    return scores;
+  }
+
+  const Features* table_;
+  const Target* target_;
+  const Scorer* scorer_;
+  RowShuffler shuffler_;
+  std::uint64_t seed_;
+  Index made_ = 0;
+};
+
+/// The columns of `ranking` whose value is at most `level`.
+inline std::vector<Index> columns_within(std::vector<Index> ranking, const Eigen::VectorXd& values,
+                                         double level) {
+  const auto is_above = [&](Index column) { return values[column] > level; };
+  ranking.erase(std::remove_if(ranking.begin(), ranking.end(), is_above), ranking.end());
+  return ranking;
+}
+
+inline Significance judge_against_noise(const std::vector<Index>& ranking, Eigen::VectorXd scores,
+                                        Eigen::MatrixXd noise, const Cutoff& cutoff) {
+  Significance result;
+  result.shuffles = noise.cols();
+  const NoiseComparison comparison(scores, std::move(noise));
+  result.tested_scores = std::move(scores);
+  result.p_values = comparison.p_values();
+  result.family_p_values = comparison.family_p_values();
+  result.q_values = q_values_of(result.p_values);
+  const double level = cutoff.value();
+  if (cutoff.kind() == Cutoff::Kind::significance) {
+    result.kept = columns_within(ranking, result.family_p_values, level);
+    result.noise_level = comparison.family_noise_level(level, size_of(result.kept));
+  } else {
+    result.kept = columns_within(ranking, result.q_values, level);
+    const auto found = static_cast<double>(std::max<Index>(size_of(result.kept), 1));
+    result.noise_level = comparison.noise_level(level * found / static_cast<double>(ranking.size()));
+  }
+  return result;
+}
+
+/// `scores` are the scorer's on the table as it is.
+inline Significance test_scores(const Features& table, const Target& target, const Scorer& scorer,
+                                const Eigen::VectorXd& scores, const SignificanceOptions& options) {
+  constexpr Index screening_shuffles = 19;
+  constexpr double screening_level = 0.05;
+  constexpr Index real_shuffles = 4;
+  const Index shuffles = shuffle_count(options);
+  const auto share = [&](Index fits) {
+    return static_cast<double>(fits) / static_cast<double>(screening_shuffles + real_shuffles + shuffles);
+  };
+  const double screened = share(screening_shuffles);
+  const double rescored = share(screening_shuffles + real_shuffles);
+
+  ShuffledFits fits(table, target, scorer, options.seed);
+  const std::vector<Index> ranking = ranking_of(scores);
+  const NoiseComparison screening(scores, fits.noise({}, screening_shuffles, part_of(options, 0, screened)));
+  const std::vector<Index> held = columns_within(ranking, screening.family_p_values(), screening_level);
+  Eigen::VectorXd real =
+      held.empty() ? scores : fits.real(held, real_shuffles, part_of(options, screened, rescored));
+  Eigen::MatrixXd noise = fits.noise(held, shuffles, part_of(options, rescored, 1));
+  return judge_against_noise(ranking, std::move(real), std::move(noise), options.cutoff);
+}
+
+}  // namespace relieve::detail

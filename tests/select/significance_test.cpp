@@ -1,0 +1,198 @@
+#include "relieve/select/significance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "select/tables.hpp"
+#include "support/catch.hpp"
+
+using namespace relieve;
+using Columns = std::vector<Index>;
+
+namespace {
+
+struct Outcomes {
+  int with_noise = 0;
+  int with_all_true = 0;
+};
+
+Outcomes outcomes_of(simulated::Maker maker, Index rows, Index columns, int tables,
+                     const Ranker& ranker = {}) {
+  Outcomes outcomes;
+  SignificanceOptions options;
+  for (int number = 0; number < tables; ++number) {
+    options.seed = number;
+    const simulated::Table table = simulated::make(maker, rows, columns, number);
+    const Columns kept = significance(table.features, table.target, ranker, options).kept;
+    outcomes.with_noise += static_cast<int>(simulated::has_noise(table, kept));
+    outcomes.with_all_true += static_cast<int>(simulated::true_among(table, kept) == table.true_columns);
+  }
+  return outcomes;
+}
+
+/// A quick scorer of a user's own: the size of the difference between two classes' means.
+Eigen::VectorXd mean_gaps(const Features& table, const Target& target, const Execution& /*execution*/) {
+  Eigen::VectorXd signs(target.size());
+  for (Index row = 0; row < signs.size(); ++row) signs[row] = target.codes()[row] - 0.5;
+  return (table.to_matrix().transpose() * signs).cwiseAbs();
+}
+
+Columns in_order(Columns columns) {
+  std::sort(columns.begin(), columns.end());
+  return columns;
+}
+
+void check_consistent(const Significance& result) {
+  for (Index j = 0; j < result.p_values.size(); ++j) {
+    const bool kept = std::count(result.kept.begin(), result.kept.end(), j) == 1;
+    CHECK((result.tested_scores[j] > result.noise_level[j]) == kept);
+    CHECK(result.p_values[j] > 0);
+    CHECK(result.q_values[j] >= result.p_values[j] * (1 - 1e-12));
+    CHECK(result.family_p_values[j] <= 1);
+  }
+}
+
+/// Noise, a, a copy of a, b and a xor b, for the classes 2a + b.
+simulated::Table bits_with_a_copy(Index columns) {
+  Random random(3);
+  Eigen::MatrixXd cells(400, 5);
+  for (Index at = 0; at < cells.size(); ++at) cells(at) = static_cast<double>(random.below(2));
+  cells.col(2) = cells.col(1);
+  cells.col(4) = (cells.col(1) - cells.col(3)).cwiseAbs();
+  return {Eigen::MatrixXd(cells.leftCols(columns)), classes(2 * cells.col(1) + cells.col(3))};
+}
+
+}  // namespace
+
+// At 5%, more than 5 of 30 tables has a chance of 0.3%, and more than 20 of 240 one of 0.9%.
+TEST_CASE("noise is kept in about 5% of tables at most") {
+  const Ranker ranker = GENERATE(Ranker(), Ranker(Criterion::mrmr));
+  int total = 0;
+  for (const simulated::Maker maker :
+       {simulated::pure_noise, simulated::correlated_noise, simulated::one_strong, simulated::unbalanced,
+        simulated::real_target, simulated::mixed, simulated::rare_flags, simulated::grouped_noise}) {
+    const int with_noise = outcomes_of(maker, 100, 7, 30, ranker).with_noise;
+    CHECK(with_noise <= 5);
+    total += with_noise;
+  }
+  CHECK(total <= 20);
+}
+
+TEST_CASE("a strong column does not make noise significant, as it does under shuffled labels") {
+  const Outcomes outcomes = outcomes_of(simulated::one_strong, 1000, 6, 4);
+  CHECK(outcomes.with_noise == 0);
+  CHECK(outcomes.with_all_true == 4);
+}
+
+TEST_CASE("true columns are kept") {
+  CHECK(outcomes_of(simulated::sum_of_three, 500, 20, 5).with_all_true == 5);
+  CHECK(outcomes_of(simulated::sum_of_three, 500, 20, 5, Criterion::mrmr).with_all_true == 5);
+  CHECK(outcomes_of(simulated::exclusive_or, 1000, 20, 2).with_all_true == 2);
+  CHECK(outcomes_of(simulated::five_shifted, 200, 2000, 1).with_all_true == 1);
+}
+
+TEST_CASE("p-values are uniform on noise of any scale, and resolve far below one in the shuffles") {
+  Random random(5);
+  Eigen::MatrixXd cells = simulated::five_shifted(100, 2000, random).features.to_matrix();
+  cells.rightCols(500) *= 1000;
+  SignificanceOptions options;
+  options.cutoff = GENERATE(Cutoff::significance(), Cutoff::false_discovery());
+  const Significance result = significance(cells, classes(simulated::every(2, 100)), mean_gaps, options);
+  check_consistent(result);
+  CHECK(in_order(result.kept) == Columns{0, 1, 2, 3, 4});
+  CHECK(result.p_values.head(5).maxCoeff() < 2e-5);
+  CHECK_THAT(result.p_values.mean(), WithinAbs(0.5, 0.02));
+}
+
+TEST_CASE("false-discovery control keeps more weak columns than family-wise control") {
+  Random random(6);
+  Eigen::MatrixXd cells = simulated::gaussians(100, 500, random);
+  cells.leftCols(100).colwise() += 0.7 * simulated::every(2, 100);
+  const simulated::Table table{cells, classes(simulated::every(2, 100)), 100};
+  SignificanceOptions options;
+  options.cutoff = Cutoff::false_discovery();
+  const Significance result = significance(table.features, table.target, mean_gaps, options);
+  check_consistent(result);
+  const Index found = simulated::true_among(table, result.kept);
+  CHECK(found > 20 + detail::size_of(significance(table.features, table.target, mean_gaps).kept));
+  CHECK(detail::size_of(result.kept) - found <= found / 8);
+}
+
+TEST_CASE("q-values are Benjamini and Hochberg's") {
+  const Eigen::VectorXd q_values = detail::q_values_of(Eigen::Vector4d(0.04, 0.01, 0.5, 0.03));
+  CHECK(q_values.isApprox(Eigen::Vector4d(0.16 / 3, 0.04, 0.5, 0.16 / 3)));
+}
+
+TEST_CASE("scores that ignore the target, are NaN or are huge do no harm") {
+  const simulated::Table table = simulated::make(simulated::one_strong, 60, 5);
+  const auto sums = [](const Features& columns, const Target&, const Execution&) -> Eigen::VectorXd {
+    return columns.to_matrix().colwise().sum();
+  };
+  CHECK(significance(table.features, table.target, sums).family_p_values.minCoeff() == 1);
+  const double size = GENERATE(1e-300, 1e305);
+  const auto odd = [size](const Features& columns, const Target& target, const Execution& execution) {
+    Eigen::VectorXd scores = size * mean_gaps(columns, target, execution);
+    scores[1] = NAN;
+    return scores;
+  };
+  const Significance result = significance(table.features, table.target, odd);
+  CHECK(result.kept == Columns{0});
+  CHECK(result.p_values[1] == 1);
+}
+
+TEST_CASE("the label shuffle says whether anything matters") {
+  const Ranker ranker = GENERATE(Ranker(), Ranker(Criterion::jmi));
+  const simulated::Table strong = simulated::make(simulated::one_strong, 100, 10);
+  const simulated::Table noise = simulated::make(simulated::pure_noise, 100, 10);
+  const LabelShuffleTest found = label_shuffle_test(strong.features, strong.target, ranker);
+  CHECK(found.p_value == 1.0 / 80);
+  CHECK(found.best > *std::max_element(found.shuffled_best.begin(), found.shuffled_best.end()));
+  CHECK(label_shuffle_test(noise.features, noise.target, ranker).p_value > 0.05);
+}
+
+TEST_CASE("a greedy pick stays only if it adds information") {
+  const Criterion criterion = GENERATE(Criterion::mim, Criterion::mrmr, Criterion::mrmr_quotient,
+                                       Criterion::jmi, Criterion::jmim, Criterion::cmim, Criterion::disr);
+  const simulated::Table table = bits_with_a_copy(4);
+  const Significance result = significance(table.features, table.target, criterion);
+  CHECK(in_order(result.kept) == Columns{1, 3});
+  check_consistent(result);
+  const simulated::Table with_xor = bits_with_a_copy(5);
+  CHECK(significance(with_xor.features, with_xor.target, criterion).kept.size() == 2);
+}
+
+TEST_CASE("many weak picks are kept, and none of their copies") {
+  Random random(8);
+  const Eigen::MatrixXd causes = simulated::gaussians(5000, 8, random);
+  Eigen::MatrixXd cells(5000, 48);
+  cells << causes.replicate(1, 3), simulated::gaussians(5000, 24, random);
+  const Eigen::VectorXd sum = causes.rowwise().sum();
+  const Eigen::VectorXd thirds = (sum.array() > -1).cast<double>() + (sum.array() > 1).cast<double>();
+  const Target target = GENERATE_COPY(as<Target>(), simulated::signs(sum), classes(thirds), amounts(sum));
+  CHECK(in_order(significance(cells, target, Criterion::mim).kept) == Columns{0, 1, 2, 3, 4, 5, 6, 7});
+}
+
+TEST_CASE("a rare flag's lucky hit is not taken for information") {
+  // Both flagged rows are in the 2% class, which one column of noise in 2,600 would match.
+  Eigen::MatrixXd cells = Eigen::MatrixXd::Zero(1000, 1000);
+  cells(0, 0) = cells(50, 0) = 1;
+  const Significance result = significance(cells, classes(simulated::every(50, 1000)), Criterion::mrmr);
+  CHECK(result.kept.empty());
+  CHECK(result.p_values[0] > 1e-4);
+}
+
+TEST_CASE("a test refuses too few or too many shuffles") {
+  const simulated::Table table = simulated::make(simulated::pure_noise, 20, 2);
+  SignificanceOptions options;
+  options.cutoff = Cutoff::significance(0.01);
+  CHECK(significance(table.features, table.target, mean_gaps, options).shuffles == 399);
+  options.shuffles = 50;
+  CHECK_THROWS_WITH(significance(table.features, table.target, {}, options),
+                    Contains("at least 99 shuffles"));
+  options.shuffles = max_shuffles + 1;
+  CHECK_THROWS_AS(significance(table.features, table.target, {}, options), LimitError);
+  options.cutoff = Cutoff::top(1);
+  CHECK_THROWS_AS(significance(table.features, table.target, {}, options), OptionError);
+}

@@ -1,0 +1,183 @@
+// Simulated tables whose true columns are known, for the tests and the studies.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "relieve/core/random.hpp"
+#include "relieve/core/target.hpp"
+
+namespace simulated {
+
+using relieve::Index;
+using relieve::Random;
+
+/// The first `true_columns` columns matter, and the others are noise.
+struct Table {
+  relieve::Features features;
+  relieve::Target target;
+  Index true_columns = 0;
+};
+
+using Maker = Table (*)(Index rows, Index columns, Random& random);
+
+inline double gaussian(Random& random) {
+  constexpr double turn = 6.283185307179586;
+  const double radius = std::sqrt(-2 * std::log1p(-random.uniform()));
+  return radius * std::cos(turn * random.uniform());
+}
+
+inline Eigen::MatrixXd gaussians(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells(rows, columns);
+  for (Index at = 0; at < cells.size(); ++at) cells(at) = gaussian(random);
+  return cells;
+}
+
+/// 1 in every `period`-th row, and 0 in the others.
+inline Eigen::VectorXd every(Index period, Index rows) {
+  Eigen::VectorXd labels(rows);
+  for (Index row = 0; row < rows; ++row) labels[row] = row % period == 0 ? 1 : 0;
+  return labels;
+}
+
+inline relieve::Classes signs(const Eigen::VectorXd& values) { return relieve::classes(values.array() > 0); }
+
+inline Table pure_noise(Index rows, Index columns, Random& random) {
+  return {gaussians(rows, columns, random), relieve::classes(every(2, rows)), 0};
+}
+
+/// Each half of the columns has a correlation of 0.8 within it.
+inline Table correlated_noise(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  const Eigen::MatrixXd causes = gaussians(rows, 2, random);
+  for (Index j = 0; j < columns; ++j) cells.col(j) += 2 * causes.col(j % 2);
+  return {std::move(cells), relieve::classes(every(2, rows)), 0};
+}
+
+/// The class means of the first column are 4 standard deviations apart.
+inline Table one_strong(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  cells.col(0) += 4 * every(2, rows);
+  return {std::move(cells), relieve::classes(every(2, rows)), 1};
+}
+
+inline Table strong_and_correlated(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = correlated_noise(rows, columns, random).features.to_matrix();
+  cells.col(0) = gaussians(rows, 1, random) + 4 * every(2, rows);
+  return {std::move(cells), relieve::classes(every(2, rows)), 1};
+}
+
+inline Table sign_of_one(Index rows, Index columns, Random& random) {
+  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {Eigen::MatrixXd(cells), signs(cells.col(0)), 1};
+}
+
+inline Table unbalanced_noise(Index rows, Index columns, Random& random) {
+  return {gaussians(rows, columns, random), relieve::classes(every(10, rows)), 0};
+}
+
+inline Table unbalanced(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  cells.col(0) += 3 * every(10, rows);
+  return {std::move(cells), relieve::classes(every(10, rows)), 1};
+}
+
+inline Table real_noise(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {std::move(cells), relieve::amounts(gaussians(rows, 1, random)), 0};
+}
+
+inline Table real_target(Index rows, Index columns, Random& random) {
+  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {Eigen::MatrixXd(cells), relieve::amounts(cells.col(0) + 0.5 * gaussians(rows, 1, random)), 1};
+}
+
+/// In turn: Gaussian, log-normal, a coin, a flag in 3% of the rows, 4 levels, 30 levels, and 10% missing.
+inline Table mixed_with_gap(double gap, Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  std::vector<Index> categorical;
+  for (Index j = 0; j < columns; ++j) {
+    const Index type = j % 7;
+    if (type == 4 || type == 5) categorical.push_back(j);
+    for (double& cell : cells.col(j)) {
+      if (type == 1) cell = std::exp(cell);
+      if (type == 2 || type == 3) cell = random.uniform() < (type == 2 ? 0.5 : 0.03) ? 1 : 0;
+      if (type == 4 || type == 5) cell = static_cast<double>(random.below(type == 4 ? 4 : 30));
+      if (type == 6 && random.below(10) == 0) cell = NAN;
+    }
+  }
+  cells.col(0) += gap * every(2, rows);
+  return {relieve::Features(std::move(cells)).with_categorical(categorical), relieve::classes(every(2, rows)),
+          gap > 0 ? 1 : 0};
+}
+
+inline Table mixed_noise(Index rows, Index columns, Random& random) {
+  return mixed_with_gap(0, rows, columns, random);
+}
+
+inline Table mixed(Index rows, Index columns, Random& random) {
+  return mixed_with_gap(3, rows, columns, random);
+}
+
+/// Flags in 2% of the rows each, against 90/10 classes: counts too small for any textbook tail.
+inline Table rare_flags(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells(rows, columns);
+  for (Index at = 0; at < cells.size(); ++at) cells(at) = random.below(50) == 0 ? 1 : 0;
+  return {std::move(cells), relieve::classes(every(10, rows)), 0};
+}
+
+/// Patients of 2 to 8 rows. Each has one label, and values that vary little from row to row.
+inline Table grouped_noise(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = 0.3 * gaussians(rows, columns, random);
+  std::vector<int> groups(rows);
+  std::vector<int> labels(rows);
+  for (Index first = 0, group = 0; first < rows; ++group) {
+    const Eigen::MatrixXd own = gaussians(1, columns, random);
+    for (const Index last = std::min(rows, first + 2 + random.below(7)); first < last; ++first) {
+      cells.row(first) += own;
+      groups[first] = static_cast<int>(group);
+      labels[first] = static_cast<int>(group % 2);
+    }
+  }
+  return {relieve::Features(std::move(cells)).with_groups(groups), relieve::classes(labels), 0};
+}
+
+inline Table sum_of_three(Index rows, Index columns, Random& random) {
+  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {Eigen::MatrixXd(cells), signs(cells.leftCols(3).rowwise().sum()), 3};
+}
+
+inline Table real_sum_of_three(Index rows, Index columns, Random& random) {
+  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {Eigen::MatrixXd(cells), relieve::amounts(cells.leftCols(3).rowwise().sum()), 3};
+}
+
+inline Table exclusive_or(Index rows, Index columns, Random& random) {
+  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  return {Eigen::MatrixXd(cells), signs(cells.col(0).cwiseProduct(cells.col(1))), 2};
+}
+
+/// The class means of five columns are 2 standard deviations apart.
+inline Table five_shifted(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  cells.leftCols(5).colwise() += 2 * every(2, rows);
+  return {std::move(cells), relieve::classes(every(2, rows)), 5};
+}
+
+inline Table make(Maker maker, Index rows, Index columns, std::uint64_t seed = 0) {
+  Random random(seed, 1'000'000);
+  return maker(rows, columns, random);
+}
+
+inline Index true_among(const Table& table, const std::vector<Index>& kept) {
+  return std::count_if(kept.begin(), kept.end(), [&](Index column) { return column < table.true_columns; });
+}
+
+inline bool has_noise(const Table& table, const std::vector<Index>& kept) {
+  return true_among(table, kept) < static_cast<Index>(kept.size());
+}
+
+}  // namespace simulated
