@@ -1,0 +1,146 @@
+// A column reduced to the rows of each of its levels.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+#include "relieve/core/buffer.hpp"
+#include "relieve/simd/dispatch.hpp"
+
+namespace relieve::detail {
+
+/// A number of rows, a row or a level. All are below `max_extent`.
+using Count = std::uint32_t;
+using Word = std::uint64_t;
+inline constexpr Index word_bits = 64;
+
+/// Whether planes are too short to be worth padding, and so cannot be read a vector at a time.
+constexpr bool is_short(Index rows) { return rows <= 4 * word_bits; }
+
+/// The length of a plane, which has a bit for each row and is padded with zeros to the widest vector.
+constexpr Index words_for(Index rows) { return round_up(ceil_div(rows, word_bits), is_short(rows) ? 1 : 8); }
+
+/// Every level has a row. The last level's rows are not stored: they are those that remain.
+struct CodedColumn {
+  Index levels = 0;
+  const Count* sizes = nullptr;
+  /// A dense column of few levels has a plane for each level but the last, and no list.
+  const Word* planes = nullptr;
+  /// Any other has a list of rows, level after level, and no planes.
+  const Count* list = nullptr;
+};
+
+/// Each row's level. Every level has a row.
+struct Codes {
+  std::vector<Count> of_row;
+  Index levels = 0;
+};
+
+/// Planes laid side by side: a row of `stride` items with their sizes, and then one for each half word.
+struct Crosswise {
+  static constexpr Index widest_vector = 16;
+
+  Crosswise() = default;
+
+  /// `planes` has all but the last.
+  Crosswise(const Word* planes, const std::vector<Count>& sizes, Index rows)
+      : count(size_of(sizes)),
+        stride(round_up(count, widest_vector)),
+        words(ceil_div(rows, word_bits)),
+        items((1 + 2 * words) * stride) {
+    std::fill_n(items.data(), items.size(), 0);
+    std::copy(sizes.begin(), sizes.end(), items.data());
+    for (Index word = 0; word < words; ++word) {
+      Word rest = ~Word{0};
+      for (Index at = 0; at < count; ++at) {
+        const Word bits = at + 1 < count ? planes[at * words_for(rows) + word] : rest;
+        const auto halves = portable::as<std::array<Count, 2>>(bits);
+        items[(1 + 2 * word) * stride + at] = halves[0];
+        items[(2 + 2 * word) * stride + at] = halves[1];
+        rest ^= bits;
+      }
+    }
+  }
+
+  Index count = 0;
+  Index stride = 0;
+  Index words = 0;
+  Buffer<Count> items;
+};
+
+template <class Visit>
+void for_each_row_in(const Word* plane, Index words, Visit visit) {
+  for (Index word = 0; word < words; ++word) {
+    for (Word bits = plane[word]; bits != 0; bits &= bits - 1)
+      visit(word * word_bits + __builtin_ctzll(bits));
+  }
+}
+
+/// Writes a plane for each level below `count`.
+inline void mark_levels(const Count* codes, Index rows, Index count, Word* planes) {
+  const Index words = words_for(rows);
+  std::fill_n(planes, count * words, 0);
+  for (Index row = 0; row < rows; ++row) {
+    if (codes[row] < count) planes[codes[row] * words + row / word_bits] |= Word{1} << (row % word_bits);
+  }
+}
+
+inline Codes codes_of(const CodedColumn& column, Index rows) {
+  Codes codes{std::vector<Count>(rows, static_cast<Count>(column.levels - 1)), column.levels};
+  const Index words = words_for(rows);
+  const Count* next = column.list;
+  for (Count level = 0; level + 1 < column.levels; ++level) {
+    if (column.list == nullptr) {
+      for_each_row_in(column.planes + level * words, words, [&](Index row) { codes.of_row[row] = level; });
+    } else {
+      for (Count left = column.sizes[level]; left > 0; --left) codes.of_row[*next++] = level;
+    }
+  }
+  return codes;
+}
+
+/// The same rows in order of level, and within a level as they came.
+inline std::vector<Count> sorted_by(const Codes& codes, const std::vector<Count>& rows) {
+  std::vector<Count> next(codes.levels + 1);
+  for (const Count level : codes.of_row) ++next[level + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Count> sorted(rows.size());
+  for (const Count row : rows) sorted[next[codes.of_row[row]]++] = row;
+  return sorted;
+}
+
+/// The pairs of levels that occur, numbered in order of `major` and then of `minor`.
+inline Codes combine(const Codes& major, const Codes& minor) {
+  const Index rows = size_of(major.of_row);
+  const auto pair_of = [&](Index row) { return major.of_row[row] * minor.levels + minor.of_row[row]; };
+  Codes pairs{std::vector<Count>(rows)};
+  if (major.levels * minor.levels <= rows) {
+    std::vector<Count> numbers(major.levels * minor.levels);
+    for (Index row = 0; row < rows; ++row) numbers[pair_of(row)] = 1;
+    std::partial_sum(numbers.begin(), numbers.end(), numbers.begin());
+    for (Index row = 0; row < rows; ++row) pairs.of_row[row] = numbers[pair_of(row)] - 1;
+    pairs.levels = numbers.back();
+    return pairs;
+  }
+  std::vector<Count> order(rows);
+  std::iota(order.begin(), order.end(), 0);
+  Index previous = -1;
+  for (const Count row : sorted_by(major, sorted_by(minor, order))) {
+    pairs.levels += static_cast<Index>(pair_of(row) != previous);
+    previous = pair_of(row);
+    pairs.of_row[row] = static_cast<Count>(pairs.levels - 1);
+  }
+  return pairs;
+}
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/information/planes.inl"
+#include "relieve/core/buffer.hpp"
+#include "relieve/simd/each_set.inl"
+
+#define RELIEVE_KERNELS "relieve/information/counting.inl"
+#include "relieve/simd/each_set.inl"

@@ -1,0 +1,228 @@
+// Joint counts, and the information in them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "relieve/information/coded_table.hpp"
+
+namespace relieve::detail {
+
+/// What the counts of a column X against a partner, Y given Z, show. Amounts are in nats.
+struct Dependence {
+  /// The plug-in estimate of I(X;Y|Z).
+  double information = 0;
+  /// Its mean when X is shuffled within the levels of Z, if asked for.
+  double chance = 0;
+  /// `information` less `chance`, or 0 where that is negative or mere rounding.
+  double net = 0;
+  /// H(X,Y,Z).
+  double entropy = 0;
+  /// Whether X is a function of Z, or of Y where there is no Z.
+  bool repeats = false;
+};
+
+/// One thread's means of counting a table's columns against partners that the table made.
+///
+/// Where both sides have planes, their small table is counted whole. Any other is taken a level of X at a
+/// time, so that memory follows the numbers of levels and not their product.
+class alignas(cache_line) Counter {
+ public:
+  explicit Counter(const CodedTable& table)
+      : k_log_k_(&table.k_log_k()),
+        rows_(table.rows()),
+        words_(words_for(rows_)),
+        count_shared_(RELIEVE_KERNEL(table.instruction_set(), count_shared)),
+        count_crosswise_(RELIEVE_KERNEL(table.instruction_set(), count_crosswise)) {
+    while (memo_size_ < std::min<Index>(8 * table.cols(), 16384)) memo_size_ *= 2;
+  }
+
+  Dependence measure(const CodedColumn& x, const Partner& partner, bool with_chance) {
+    partner_ = &partner;
+    with_chance_ = with_chance;
+    if (with_chance) memo_.resize(memo_size_);
+    sums_ = {};
+    if (x.list == nullptr && partner.planes != nullptr) {
+      add_planes(x);
+    } else {
+      add_by_row(x);
+    }
+    return result();
+  }
+
+ private:
+  struct Sums {
+    LogSum cells = 0;   ///< over the counts of X, Y and Z together
+    LogSum strata = 0;  ///< over those of X and Z
+    LogSum chance = 0;
+  };
+
+  struct Memo {
+    std::uint64_t key = 0;
+    LogSum chance = 0;
+  };
+
+  [[nodiscard]] Dependence result() const {
+    const LogSum information = sums_.cells - sums_.strata - partner_->cell_sum + partner_->stratum_sum;
+    const double net = k_log_k_->to_nats(information - sums_.chance);
+    return {
+        k_log_k_->to_nats(information), k_log_k_->to_nats(sums_.chance),
+        net > k_log_k_->resolution() ? net : 0,
+        k_log_k_->to_nats((*k_log_k_)(static_cast<Count>(rows_)) - sums_.cells),
+        partner_->is_conditional ? sums_.strata == partner_->stratum_sum : sums_.cells == partner_->cell_sum};
+  }
+
+  void add_planes(const CodedColumn& x) {
+    const Index cells = size_of(partner_->sizes);
+    Count* table = table_.reserve(x.levels * cells + Crosswise::widest_vector);
+    if (partner_->crosswise.count > 0) {
+      count_crosswise_(x, words_, partner_->crosswise, table);
+    } else {
+      count_shared_(x.planes, x.levels - 1, partner_->planes, cells - 1, words_, table);
+      complete_table(table, x.sizes, x.levels, partner_->sizes.data(), cells);
+    }
+    sums_.cells = k_log_k_->sum(table, x.levels * cells, rows_);
+    add_strata(table, x.sizes, x.levels);
+  }
+
+  /// Fills in the last column and the last row of a table from its margins.
+  static void complete_table(Count* table, const Count* row_sums, Index rows, const Count* column_sums,
+                             Index columns) {
+    Count* last_row = table + (rows - 1) * columns;
+    for (Index j = 0; j + 1 < columns; ++j)
+      last_row[j] = column_sums[j] - sum_of(table + j, rows - 1, columns);
+    for (Index i = 0; i < rows; ++i, table += columns)
+      table[columns - 1] = row_sums[i] - sum_of(table, columns - 1, 1);
+  }
+
+  static Count sum_of(const Count* counts, Index size, Index step) {
+    Count sum = 0;
+    for (; size >= 3; size -= 3, counts += 3 * step) sum += counts[0] + counts[step] + counts[2 * step];
+    for (; size > 0; --size, counts += step) sum += *counts;
+    return sum;
+  }
+
+  /// Adds the counts of X and Z together, from whole rows of the table, whose sums are `sizes`.
+  void add_strata(const Count* table, const Count* sizes, Index levels) {
+    if (partner_->strata.size() == 1) return add_stratum(partner_->strata[0], sizes, levels);
+    const Index cells = size_of(partner_->sizes);
+    std::array<Count, Coder::most_planes> totals;  // NOLINT(*-member-init)
+    Index first = 0;
+    for (const Partner::Stratum& stratum : partner_->strata) {
+      for (Index level = 0; level < levels; ++level)
+        totals[level] = sum_of(table + level * cells + first, stratum.end - first, 1);
+      add_stratum(stratum, totals.data(), levels);
+      first = stratum.end;
+    }
+  }
+
+  void add_by_row(const CodedColumn& x) {
+    rest_ = partner_->sizes;
+    const Count* rows = x.list;
+    for (Index level = 0; level + 1 < x.levels; rows += x.sizes[level++]) {
+      if (x.list == nullptr) rows = rows_of(x.planes + level * words_, x.sizes[level]);
+      add_rows(rows, x.sizes[level]);
+    }
+    add_level(rest_.data(), x.sizes[x.levels - 1]);
+  }
+
+  const Count* rows_of(const Word* plane, Index size) {
+    Count* next = level_rows_.reserve(size);
+    for_each_row_in(plane, words_, [&](Index row) { *next++ = static_cast<Count>(row); });
+    return level_rows_.data();
+  }
+
+  /// Adds the level of X that has these rows.
+  void add_rows(const Count* rows, Count size) {
+    const Index cells = size_of(rest_);
+    if (size_of(by_cell_) < cells) by_cell_.resize(cells), by_stratum_.resize(cells);
+    const Count* cell_of = partner_->cell_of_row.data();
+    Count* counts = by_cell_.data();
+    for (Index at = 0; at < size; ++at) ++counts[cell_of[rows[at]]];
+    if (size < cells / 4) return add_touched_cells(rows, size);
+    add_level(counts, size);
+    Count* rest = rest_.data();
+    for (Index cell = 0; cell < cells; ++cell) rest[cell] -= std::exchange(counts[cell], 0);
+  }
+
+  /// `add_level` for a level with far fewer rows than there are cells. It leaves the counts at 0.
+  void add_touched_cells(const Count* rows, Index size) {
+    for (Index at = 0; at < size; ++at) {
+      const Count cell = partner_->cell_of_row[rows[at]];
+      const Count count = std::exchange(by_cell_[cell], 0);
+      sums_.cells += (*k_log_k_)(count);
+      rest_[cell] -= count;
+      by_stratum_[partner_->stratum_of_cell[cell]] += count;
+    }
+    for (Index at = 0; at < size; ++at) {
+      const Count stratum = partner_->stratum_of_cell[partner_->cell_of_row[rows[at]]];
+      const Count count = std::exchange(by_stratum_[stratum], 0);
+      if (count > 0) add_stratum(partner_->strata[stratum], &count, 1);
+    }
+  }
+
+  /// Adds a level of X that has `size` rows, given its count in each cell.
+  void add_level(const Count* counts, Count size) {
+    sums_.cells += k_log_k_->sum(counts, size_of(rest_), size);
+    add_strata(counts, &size, 1);
+  }
+
+  /// Adds the rows that each of some levels of X has in the stratum.
+  void add_stratum(const Partner::Stratum& stratum, const Count* counts, Index levels) {
+    sums_.strata += k_log_k_->sum(counts, levels, stratum.size);
+    if (!with_chance_) return;
+    LogSum chance = 0;
+    for (Index level = 0; level < levels; ++level) {
+      const std::uint64_t key = stratum.shape + counts[level];
+      Memo& memo = memo_[key & (memo_size_ - 1)];
+      if (memo.key != key) memo = {key, chance_of(stratum, counts[level])};
+      chance += memo.chance;
+    }
+    sums_.chance += chance;
+  }
+
+  /// What chance adds for a level that has `count` of the stratum's rows.
+  [[gnu::noinline]] [[nodiscard]] LogSum chance_of(const Partner::Stratum& stratum, Count count) const {
+    double sum = 0;
+    for (Count at = stratum.first_run; at < stratum.last_run; ++at) {
+      const Partner::Run run = partner_->runs[at];
+      sum += run.cells * chance_excess(stratum.size, count, run.size, *k_log_k_);
+    }
+    return k_log_k_->to_fixed(sum);
+  }
+
+  const LogTable* k_log_k_;
+  Index rows_;
+  Index words_;
+  decltype(&portable::count_shared) count_shared_;
+  decltype(&portable::count_crosswise) count_crosswise_;
+  Index memo_size_ = 256;
+  std::vector<Memo> memo_;  ///< margins recur from pair to pair, above all between quantile bins
+
+  const Partner* partner_ = nullptr;
+  bool with_chance_ = false;
+  Sums sums_;
+  std::vector<Count> rest_;  ///< by cell, the rows that no level has taken yet
+  Buffer<Count> table_;
+  std::vector<Count> by_cell_;     ///< all 0 between levels
+  std::vector<Count> by_stratum_;  ///< likewise
+  Buffer<Count> level_rows_;
+};
+
+/// The counts of `x` against `y`, given `given` if that is not null. Each table's columns are taken jointly.
+inline Dependence joint_dependence(const Features& x, const Features& y, const Features* given,
+                                   const BinningOptions& options, bool with_chance) {
+  const Codes levels = joint_codes(x, options);
+  const Features column =
+      Eigen::Map<const Eigen::Matrix<Count, Eigen::Dynamic, 1>>(levels.of_row.data(), x.rows());
+  Workers alone(Execution{}, 0);
+  const CodedTable table(column.with_all_categorical(), options, alone);
+  const Codes strata = given != nullptr ? joint_codes(*given, options) : Codes{};
+  const Partner partner = table.partner(joint_codes(y, options), given != nullptr ? &strata : nullptr);
+  return Counter(table).measure(table[0], partner, with_chance);
+}
+
+}  // namespace relieve::detail

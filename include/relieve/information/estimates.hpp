@@ -1,0 +1,149 @@
+// The estimates that a selection asks for, whichever estimator gives them.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "relieve/information/counter.hpp"
+#include "relieve/information/neighbors.hpp"
+#include "relieve/information/options.hpp"
+
+namespace relieve::detail {
+
+/// Whether estimates come from counts. Any other estimator is given the columns themselves.
+inline bool uses_counts(const InformationOptions& options) {
+  return !options.custom_estimator && options.estimator != Estimator::neighbors;
+}
+
+inline void require_valid(const InformationOptions& options, Index rows) {
+  bin_count(options, rows);
+  require(options.neighbors >= 1, "neighbors must be 1 or more, not ", options.neighbors);
+}
+
+/// I(a;b) by an estimator that does not use counts.
+inline double estimate_from_cells(const Features& a, const Features& b, const InformationOptions& options,
+                                  const Execution& execution) {
+  const double estimate = options.custom_estimator ? options.custom_estimator(a, b)
+                                                   : neighbor_information(a, b, options.neighbors, execution);
+  require(std::isfinite(estimate), "the custom estimator gave ", estimate, "; it must give a finite number");
+  return std::max(0.0, estimate);
+}
+
+/// A rough time for one estimate on one thread.
+inline double estimate_nanoseconds(const Features& table, const InformationOptions& options) {
+  const auto rows = static_cast<double>(table.rows());
+  if (!uses_counts(options)) return 10'000 + 500 * rows;
+  return table.is_sparse() ? 50 : 50 + rows / 32;
+}
+
+/// Estimates of any column X against one fixed thing. The estimator's answer is in `net`; `entropy` and
+/// `repeats` always come from counts.
+using Probe = std::function<Dependence(Index column, int worker)>;
+
+/// Makes probes, which it must outlive, as must its arguments.
+class Estimates {
+ public:
+  /// Codes the table, moving progress on to `until`.
+  Estimates(const Features& table, const InformationOptions& options, Workers& workers, double until)
+      : table_(&table),
+        options_(&options),
+        workers_(&workers),
+        coded_(table, options, workers, until),
+        counters_(one_each<Counter>(workers, coded_)),
+        nanoseconds_(estimate_nanoseconds(table, options)) {}
+
+  /// The other side of an estimate: one column, as cells and as levels.
+  struct Side {
+    Features cells;
+    const CodedColumn* coded;
+  };
+
+  [[nodiscard]] Side side(Index column) const { return {table_->take_columns({column}), &coded_[column]}; }
+
+  /// I(X;y).
+  Probe against(const Side& y) {
+    return with_estimator(coded_.partner(*y.coded),
+                          [this, y](Index column, int worker) { return from_cells({column}, y, worker); });
+  }
+
+  /// I(X;y|given), where `alone` is I(given;y).
+  Probe against(const Side& y, Index given, double alone) {
+    return with_estimator(coded_.partner(*y.coded, &coded_[given]),
+                          [this, y, given, alone](Index column, int worker) {
+                            return std::max(0.0, from_cells({column, given}, y, worker) - alone);
+                          });
+  }
+
+  /// Calls `body(item, worker)` for each of `count` items that take about one estimate each.
+  template <class Body>
+  void for_each(Index count, const Body& body, double until = 0) {
+    const Index worth_a_task = 1 + static_cast<Index>(20'000 / nanoseconds_);
+    const auto run = [&](Index first, Index last, int worker) {
+      for (Index item = first; item < last; ++item) body(item, worker);
+    };
+    workers_->run_ranges(count, worth_a_task, run, until);
+  }
+
+  /// The probe's estimate for each column.
+  Eigen::VectorXd of_all(const Probe& probe, double until) {
+    Eigen::VectorXd estimates(coded_.cols());
+    for_each(
+        coded_.cols(), [&](Index column, int worker) { estimates[column] = probe(column, worker).net; },
+        until);
+    return estimates;
+  }
+
+ private:
+  double from_cells(const std::vector<Index>& columns, const Side& y, int worker) {
+    return estimate_from_cells(table_->take_columns(columns), y.cells, *options_, workers_->nested(worker));
+  }
+
+  Probe with_estimator(Partner partner, std::function<double(Index, int)> estimate) {
+    if (uses_counts(*options_)) estimate = nullptr;
+    const bool with_chance = !estimate && options_->estimator == Estimator::corrected;
+    const auto kept = std::make_shared<const Partner>(std::move(partner));
+    return [this, kept, with_chance, estimate = std::move(estimate)](Index column, int worker) {
+      Dependence dependence = counters_[worker].measure(coded_[column], *kept, with_chance);
+      if (estimate) dependence.net = coded_[column].levels > 1 ? estimate(column, worker) : 0;
+      return dependence;
+    };
+  }
+
+  const Features* table_;
+  const InformationOptions* options_;
+  Workers* workers_;
+  CodedTable coded_;
+  std::vector<Counter> counters_;
+  double nanoseconds_;
+};
+
+/// What every job with a target begins with: the threads, the coding and each column's relevance.
+struct TargetJob {
+  /// The input has been checked. `sweeps` is how many estimates a column the whole job may take.
+  TargetJob(const Features& table, const Target& target, const InformationOptions& options, Index sweeps)
+      : sweep_time(static_cast<double>(table.cols()) * estimate_nanoseconds(table, options)),
+        total_time(coding_nanoseconds(table) + static_cast<double>(sweeps) * sweep_time),
+        workers(options, total_time),
+        estimates(table, options, workers, done_with(sweeps)),
+        coded_target(as_column(target), options, workers),
+        y{as_column(target), &coded_target[0]},
+        relevance(estimates.of_all(estimates.against(y), done_with(sweeps - 1))) {}
+
+  /// The share of the job that is done when so many sweeps are left.
+  [[nodiscard]] double done_with(Index sweeps_left) const {
+    return 1 - static_cast<double>(sweeps_left) * sweep_time / total_time;
+  }
+
+  double sweep_time;
+  double total_time;
+  Workers workers;
+  Estimates estimates;
+  CodedTable coded_target;
+  Estimates::Side y;
+  Eigen::VectorXd relevance;
+};
+
+}  // namespace relieve::detail

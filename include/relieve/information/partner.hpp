@@ -1,0 +1,78 @@
+// The side of a count that stays the same from one column to the next.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "relieve/core/buffer.hpp"
+#include "relieve/core/random.hpp"
+#include "relieve/information/chance.hpp"
+
+namespace relieve::detail {
+
+/// Y given Z, made ready for I(X;Y|Z) of many columns X. Without a Z there is one stratum.
+///
+/// A stratum is a level of Z. A cell is a level of Y within a stratum, and has at least one row.
+struct Partner {
+  /// `cells` cells of `size` rows each.
+  struct Run {
+    Count size;
+    Count cells;
+  };
+
+  struct Stratum {
+    Count size = 0;
+    Count end = 0;  ///< one past its last cell
+    Count first_run = 0;
+    Count last_run = 0;
+    std::uint64_t shape = 0;  ///< a hash of its runs
+  };
+
+  std::vector<Count> sizes;  ///< of the cells, stratum after stratum
+  std::vector<Stratum> strata;
+  std::vector<Count> stratum_of_cell;
+  std::vector<Run> runs;
+  LogSum cell_sum = 0;
+  LogSum stratum_sum = 0;
+  bool is_conditional = false;
+
+  /// A plane for each cell but the last, if they are few.
+  const Word* planes = nullptr;
+  Buffer<Word> own_planes;
+  /// The same again, where the rows are few.
+  Crosswise crosswise;
+  /// Each row's cell, unless every column can be counted against the planes.
+  std::vector<Count> cell_of_row;
+
+  /// Fills in all that follows from `sizes` and `stratum_of_cell`.
+  void summarize(const LogTable& k_log_k) {
+    strata.resize(stratum_of_cell.back() + 1);
+    for (Count cell = 0; cell < sizes.size(); ++cell) {
+      strata[stratum_of_cell[cell]].size += sizes[cell];
+      strata[stratum_of_cell[cell]].end = cell + 1;
+      cell_sum += k_log_k(sizes[cell]);
+    }
+    std::vector<Count> sorted = sizes;
+    Count* first = sorted.data();
+    for (Stratum& stratum : strata) {
+      stratum_sum += k_log_k(stratum.size);
+      add_runs(stratum, first, sorted.data() + stratum.end);
+      first = sorted.data() + stratum.end;
+    }
+  }
+
+ private:
+  void add_runs(Stratum& stratum, Count* first, Count* last) {
+    std::sort(first, last);
+    stratum.first_run = static_cast<Count>(runs.size());
+    for (const Count* size = first; size != last; ++size) {
+      if (size == first || *size != runs.back().size) runs.push_back({*size, 0});
+      ++runs.back().cells;
+      stratum.shape = scramble(stratum.shape + *size);
+    }
+    stratum.last_run = static_cast<Count>(runs.size());
+  }
+};
+
+}  // namespace relieve::detail

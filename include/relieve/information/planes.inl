@@ -1,0 +1,68 @@
+// Making planes: sets of rows, a bit a row, `words` long and back to back.
+
+/// A bit for each of 64 cells, set where it is at least `floor`.
+inline Word cells_from(const double* cells, double floor) {
+  Word bits = 0;
+  RELIEVE_UNROLL
+  for (Index at = 0; at < word_bits; at += lanes<Doubles>) {
+    bits |= Word{at_most(splat<Doubles>(floor), load<Doubles>(cells + at))} << at;
+  }
+  return bits;
+}
+
+inline void mark_word(const double* cells, Word rows, const double* edges, Index count, Word* out,
+                      Index words) {
+  Word left = cells_from(cells, -infinity);
+  out[(count + 1) * words] = rows & ~left;
+  for (Index edge = 0; edge < count; ++edge) {
+    const Word above = cells_from(cells, edges[edge]);
+    out[edge * words] = left & ~above;
+    left = above;
+  }
+  out[count * words] = left;
+}
+
+/// Writes a plane for each of the `count + 1` bins, and then one for the missing cells.
+inline void mark_bins(const double* cells, Index rows, const double* edges, Index count, Word* out,
+                      Index words) {
+  const Index whole = rows / word_bits;
+  for (Index word = 0; word < whole; ++word) {
+    mark_word(cells + word * word_bits, ~Word{0}, edges, count, out + word, words);
+  }
+  const Index left = rows % word_bits;
+  if (left == 0) return;
+  double last[word_bits];
+  RELIEVE_UNROLL
+  for (Index at = 0; at < word_bits; at += lanes<Doubles>) store(last + at, splat<Doubles>(missing));
+  std::memcpy(last, cells + whole * word_bits, left * sizeof(double));
+  mark_word(last, (Word{1} << left) - 1, edges, count, out + whole, words);
+}
+
+using TwoLongs = std::int64_t __attribute__((vector_size(16)));
+using FourLongs = std::int64_t __attribute__((vector_size(32)));
+
+/// The sum of the lanes, by halves.
+template <class Vector>
+inline std::int64_t total_of(Vector v) {
+  if constexpr (sizeof v == 16) {
+    return (v + TwoLongs{v[1], v[0]})[0];
+  } else if constexpr (sizeof v == 32) {
+    return total_of(TwoLongs{v[0], v[1]} + TwoLongs{v[2], v[3]});
+  } else {
+    return total_of(FourLongs{v[0], v[1], v[2], v[3]} + FourLongs{v[4], v[5], v[6], v[7]});
+  }
+}
+
+/// Writes the rows that are in both planes to `out`, which may be one of them, and counts them.
+inline Count intersect(const Word* a, const Word* b, Word* out, Index words) {
+  Longs counts{};
+  Index word = 0;
+  for (; word + lanes<Longs> <= words; word += lanes<Longs>) {
+    const Longs both = load<Longs>(a + word) & load<Longs>(b + word);
+    store(out + word, both);
+    counts += count_bits(both);
+  }
+  auto count = static_cast<Count>(total_of(counts));
+  for (; word < words; ++word) count += __builtin_popcountll(out[word] = a[word] & b[word]);
+  return count;
+}

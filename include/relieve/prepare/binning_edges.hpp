@@ -1,0 +1,147 @@
+// The edges between one column's bins. A cell's bin is the number of edges at or below it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "relieve/core/columns.hpp"
+#include "relieve/prepare/binning_options.hpp"
+#include "relieve/prepare/binning_ranks.hpp"
+
+namespace relieve::detail {
+
+/// A column's cells, finite or missing. A sparse column lists one of its zeros and counts the others.
+struct ColumnCells {
+  const double* data;
+  Index size;
+  CellBounds bounds;
+  Index more_zeros = 0;
+};
+
+/// A whole column. Throws a `DataError` if it holds an infinite cell.
+inline ColumnCells checked_cells(const double* cells, Index rows, Index column) {
+  const CellBounds bounds = bounds_of(cells, rows);
+  if (bounds.low == -infinity || bounds.high == infinity) require_finite(cells, rows, column);
+  return {cells, rows, bounds};
+}
+
+/// `std::upper_bound`, without its mispredicted branches.
+inline Index bin_of(const std::vector<double>& edges, double cell) {
+  if (edges.empty()) return 0;
+  Index below = 0;
+  for (Index left = size_of(edges); left > 1; left -= left / 2) {
+    below += edges[below + left / 2] <= cell ? left / 2 : 0;
+  }
+  return below + static_cast<Index>(edges[below] <= cell);
+}
+
+/// One thread's means of finding edges. Each list that it returns is ascending, and valid until the next.
+class EdgeFinder {
+ public:
+  EdgeFinder(const BinningOptions& options, Index rows)
+      : bins_(bin_count(options, rows)),
+        binning_(options.binning),
+        skip_known_values_(RELIEVE_KERNEL(options.instruction_set, skip_known_values)),
+        ranks_(options.instruction_set) {}
+
+  const std::vector<double>& edges(const ColumnCells& cells) {
+    edges_.clear();
+    if (cells.bounds.low >= cells.bounds.high) return edges_;
+    if (binning_ == Binning::uniform) {
+      add_uniform_edges(cells.bounds);
+    } else if (edges_by_value(cells, bins_) == nullptr) {
+      add_quantile_edges(cells);
+    }
+    return edges_;
+  }
+
+  /// The edges that give each value a bin, or null if there are more than `most` values.
+  const std::vector<double>* edges_by_value(const ColumnCells& cells, Index most) {
+    constexpr Index short_list = 32;  // a longer one is quicker searched than swept
+    edges_.clear();
+    values_.clear();
+    for (Index at = 0; at < cells.size;) {
+      if (size_of(values_) <= short_list) {
+        at = skip_known_values_(cells.data, at, cells.size, values_.data(), size_of(values_));
+      }
+      for (const Index last = std::min(at + 32, cells.size); at < last; ++at) {
+        add_value(cells.data[at]);
+        if (size_of(values_) > most) return nullptr;
+      }
+    }
+    if (!values_.empty()) edges_.assign(values_.begin() + 1, values_.end());
+    return &edges_;
+  }
+
+ private:
+  /// The point `share` of the way from `low` to `high`.
+  static double between(double low, double high, double share) {
+    return std::isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
+  }
+
+  /// Not a subnormal number, which a program built for speed may read as 0.
+  static double just_above(double value) {
+    return value == 0 ? std::numeric_limits<double>::min() : std::nextafter(value, infinity);
+  }
+
+  void add_value(double cell) {
+    const Index place = bin_of(values_, cell);
+    if (std::isnan(cell) || (place > 0 && values_[place - 1] == cell)) return;
+    values_.insert(values_.begin() + place, cell);
+  }
+
+  void add_edge(double edge, CellBounds bounds) {
+    if (edge > (edges_.empty() ? bounds.low : edges_.back()) && edge <= bounds.high) edges_.push_back(edge);
+  }
+
+  // Edges are lowered by their rounding error, so that a cell on one falls in the same bin in any unit.
+  void add_uniform_edges(CellBounds bounds) {
+    const auto bins = static_cast<double>(bins_);
+    const double error = std::max(-bounds.low, bounds.high) * 0x1p-50;
+    const double slack = std::min(error, (bounds.high / bins - bounds.low / bins) / 1024);
+    for (Index edge = 1; edge < bins_; ++edge) {
+      add_edge(between(bounds.low, bounds.high, static_cast<double>(edge) / bins) - slack, bounds);
+    }
+    if (edges_.empty()) edges_.push_back(bounds.high);
+  }
+
+  void add_quantile_edges(const ColumnCells& cells) {
+    const Index last = ranks_.survey(cells.data, cells.size, cells.bounds) + cells.more_zeros - 1;
+    find_cells_beside_quantiles(cells, last);
+    double previous = cells.bounds.low;
+    for (Index edge = 1; edge < bins_; ++edge) {
+      const double low = values_[2 * edge - 2];
+      const double high = values_[2 * edge - 1];
+      const double share = static_cast<double>(edge * last % bins_) / static_cast<double>(bins_);
+      const double point = between(low, high, share);
+      const double quantile = point > low ? point : high;
+      add_edge(quantile == previous ? just_above(quantile) : quantile, cells.bounds);
+      previous = quantile;
+    }
+  }
+
+  /// Sets `values_` to the sorted cells on either side of each quantile, among those ranked 0 to `last`.
+  void find_cells_beside_quantiles(const ColumnCells& cells, Index last) {
+    const double* end = cells.data + (cells.more_zeros > 0 ? cells.size : 0);
+    const Index negatives = std::count_if(cells.data, end, [](double cell) { return cell < 0; });
+    wanted_.clear();
+    for (Index edge = 1; edge < bins_; ++edge) {
+      for (const Index rank : {edge * last / bins_, ceil_div(edge * last, bins_)}) {
+        wanted_.push_back(rank < negatives ? rank : std::max(negatives, rank - cells.more_zeros));
+      }
+    }
+    ranks_.find(wanted_, values_);
+  }
+
+  Index bins_;
+  Binning binning_;
+  decltype(&portable::skip_known_values) skip_known_values_;
+  RankFinder ranks_;
+  std::vector<Index> wanted_;
+  std::vector<double> values_;
+  std::vector<double> edges_;
+};
+
+}  // namespace relieve::detail

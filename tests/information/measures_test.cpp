@@ -1,0 +1,155 @@
+#include "relieve/information/measures.hpp"
+
+#include "information/plain.hpp"
+#include "support/catch.hpp"
+
+namespace measures_test {
+
+using namespace relieve;
+namespace plain = plain_information;
+
+/// Checks one count against the plain one, on every instruction set and by both ways to make a partner.
+void check_count(const std::vector<detail::CodedTable>& tables, const std::vector<plain::Levels>& levels,
+                 Index x, Index y, Index z) {
+  CAPTURE(x, y, z);
+  const plain::Levels given = z < 0 ? plain::Levels(levels[x].size()) : levels[z];
+  const double information = plain::information(levels[x], levels[y], given);
+  const double chance = plain::chance(levels[x], levels[y], given);
+  const double entropy = plain::entropy(plain::pairs_of(levels[x], plain::pairs_of(levels[y], given)));
+  const plain::Levels& source = z < 0 ? levels[y] : given;
+  const bool repeats =
+      plain::counts_of(plain::pairs_of(levels[x], source)).size() == plain::counts_of(source).size();
+  for (const detail::CodedTable& table : tables) {
+    const detail::Codes strata = table.codes(std::max<Index>(z, 0));
+    for (const detail::Partner& partner : {table.partner(table[y], z < 0 ? nullptr : &table[z]),
+                                           table.partner(table.codes(y), z < 0 ? nullptr : &strata)}) {
+      const detail::Dependence got = detail::Counter(table).measure(table[x], partner, true);
+      REQUIRE_THAT(got.information, WithinAbs(information, 1e-11));
+      REQUIRE_THAT(got.entropy, WithinAbs(entropy, 1e-11));
+      REQUIRE_THAT(got.chance, WithinAbs(chance, 1e-3 * chance + 1e-10));
+      REQUIRE(got.repeats == repeats);
+    }
+  }
+}
+
+TEST_CASE("every way of counting equals the plain one") {
+  const Index rows = GENERATE(3, 64, 129, 257, 700, 4200, 17'001);
+  const bool few_levels = GENERATE(true, false);
+  Random random(rows, few_levels ? 1 : 0);
+  const Eigen::MatrixXd X = plain::awkward_cells(rows, random);
+  Features features = Features(X).with_categorical(plain::awkward_categories());
+  if (few_levels) features = features.take_columns({0, 1, 2, 3, 4, 5, 6, 7, 8, 11});
+  for (const Index bins : {5, few_levels ? 18 : 40}) {
+    BinningOptions options;
+    options.bins = bins;
+    options.binning = random.below(3) == 0 ? Binning::uniform : Binning::quantile;
+    CAPTURE(rows, few_levels, bins, options.binning);
+    std::vector<plain::Levels> levels;
+    for (Index j = 0; j < features.cols(); ++j) {
+      levels.push_back(plain::levels_of(features.column(j), features.is_categorical(j), options));
+    }
+    std::vector<detail::CodedTable> tables;
+    detail::Workers workers(options, 0);
+    for (const InstructionSet set : plain::instruction_sets()) {
+      options.instruction_set = set;
+      tables.emplace_back(features, options, workers);
+    }
+    check_count(tables, levels, 0, 2, -1);
+    check_count(tables, levels, 2, 4, 0);
+    for (Index trial = 0; trial < std::clamp<Index>(12'000 / rows, 2, 40); ++trial) {
+      const Index x = random.below(features.cols());
+      const Index y = random.below(features.cols());
+      check_count(tables, levels, x, y, trial % 2 == 0 ? -1 : random.below(features.cols()));
+    }
+  }
+}
+
+TEST_CASE("counts past 16 bits are kept") {
+  Eigen::VectorXd flag = Eigen::VectorXd::Zero(200'000);
+  flag.tail(50'000).setOnes();
+  InformationOptions options = plain::with(Estimator::plugin);
+  for (const InstructionSet set : plain::instruction_sets()) {
+    options.instruction_set = set;
+    CHECK_THAT(relevance(flag, classes(flag), options)[0],
+               WithinAbs(std::log(4) - 0.75 * std::log(3), 1e-12));
+  }
+}
+
+TEST_CASE("entropy and information are in nats, of columns taken jointly") {
+  Eigen::MatrixXd bits(4, 3);
+  bits << 0, 0, 0, 0, 1e9, 1, 1, 0, 1, 1, 1e9, 0;
+  const InformationOptions plugin = plain::with(Estimator::plugin);
+  const Classes parity = bits.col(2);
+  CHECK(entropy(bits.col(1)) == Approx(std::log(2)));
+  CHECK(entropy(parity) == Approx(std::log(2)));
+  CHECK(entropy(bits) == Approx(std::log(4)));
+  CHECK(mutual_information(bits.col(0), parity, plugin) == 0);
+  CHECK(mutual_information(bits.leftCols(2), bits.col(2), plugin) == Approx(std::log(2)));
+  CHECK(conditional_mutual_information(bits.col(0), parity, bits.col(1), plugin) == Approx(std::log(2)));
+  CHECK(conditional_mutual_information(bits.col(0), bits.col(0), bits.col(0), plugin) == 0);
+}
+
+TEST_CASE("classes and categories are never binned, and amounts are") {
+  const Eigen::VectorXd numbers = Eigen::VectorXd::LinSpaced(64, 0, 63);
+  BinningOptions options;
+  options.bins = 4;
+  CHECK(entropy(classes(numbers), options) == Approx(std::log(64)));
+  CHECK(entropy(Features(numbers).with_all_categorical(), options) == Approx(std::log(64)));
+  CHECK(entropy(amounts(numbers), options) == Approx(std::log(4)));
+}
+
+TEST_CASE("missing cells are a level, and the two zeros are one") {
+  CHECK(entropy(Eigen::Vector4d(1, 1, plain::blank, -plain::blank)) == Approx(std::log(2)));
+  Eigen::VectorXd categories = Eigen::VectorXd::LinSpaced(40, 1, 40);
+  categories.head(4) << 0.0, -0.0, plain::blank, -plain::blank;
+  CHECK(entropy(Features(categories).with_all_categorical()) == Approx(std::log(40) - std::log(2) / 10));
+}
+
+TEST_CASE("the default takes off what chance gives") {
+  const Index rows = GENERATE(200, 5000);
+  Random random(rows);
+  const Eigen::VectorXd a = plain::normals(rows, random);
+  const Eigen::VectorXd b = plain::normals(rows, random);
+  InformationOptions options = plain::with(Estimator::plugin);
+  options.bin_rule = BinRule::square_root;
+  CHECK(mutual_information(a, b, options) > 0.5);
+  options.estimator = Estimator::corrected;
+  CHECK(mutual_information(a, b, options) < 0.07);
+
+  const auto ids =
+      Features(Eigen::VectorXd::LinSpaced(rows, 1, static_cast<double>(rows))).with_all_categorical();
+  const Classes signs = a.array() > 0;
+  CHECK(relevance(ids, signs, plain::with(Estimator::plugin))[0] == Approx(entropy(signs)));
+  CHECK(relevance(ids, signs)[0] == 0);
+  CHECK(conditional_mutual_information(ids, signs, b) == 0);
+}
+
+TEST_CASE("the pairwise matrix holds each pair's information") {
+  Random random(1);
+  const Eigen::MatrixXd X = plain::awkward_cells(150, random);
+  const Features table = Features(X).with_categorical(plain::awkward_categories());
+  for (const Estimator estimator : {Estimator::corrected, Estimator::plugin, Estimator::neighbors}) {
+    const Eigen::MatrixXd matrix = mutual_information_matrix(table, plain::with(estimator));
+    CHECK(matrix == matrix.transpose());
+    CHECK(matrix.minCoeff() == 0);
+    for (Index i = 0; i < X.cols(); ++i) {
+      for (Index j = 0; j <= i; ++j) {
+        CAPTURE(estimator, i, j);
+        const double pair =
+            mutual_information(table.take_columns({i}), table.take_columns({j}), plain::with(estimator));
+        REQUIRE_THAT(matrix(i, j), WithinAbs(pair, 1e-11));
+      }
+    }
+  }
+}
+
+TEST_CASE("the measures refuse bad input") {
+  const Eigen::Vector3d three(1, 2, 3);
+  CHECK_THROWS_WITH(mutual_information(three, Eigen::Vector2d(1, 2)), Contains("3 rows and another has 2"));
+  CHECK_THROWS_AS(conditional_mutual_information(three, three, Eigen::Vector2d(1, 2)), DataError);
+  CHECK_THROWS_AS(entropy(Eigen::VectorXd()), DataError);
+  CHECK_THROWS_AS(entropy(Eigen::Vector2d(1, std::numeric_limits<double>::infinity())), DataError);
+  CHECK_THROWS_AS(mutual_information_matrix(Eigen::MatrixXd::Zero(1, max_matrix_columns + 1)), LimitError);
+}
+
+}  // namespace measures_test
