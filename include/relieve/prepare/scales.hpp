@@ -52,6 +52,8 @@ std::array<Total, 4> fold_pairs(const double* cells, Index size, const Total& st
 struct CellBounds {
   double low = infinity;
   double high = -infinity;
+
+  void take_in(CellBounds other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
 };
 
 inline CellBounds bounds_of(const double* cells, Index size) {
@@ -65,10 +67,15 @@ inline CellBounds bounds_of(const double* cells, Index size) {
   };
   CellBounds bounds;
   for (const Total& total : fold_pairs(cells, size, Total{})) {
-    bounds.low = std::min({bounds.low, total.low[0], total.low[1]});
-    bounds.high = std::max({bounds.high, total.high[0], total.high[1]});
+    bounds.take_in({total.low[0], total.high[0]});
+    bounds.take_in({total.low[1], total.high[1]});
   }
   return bounds;
+}
+
+inline ColumnScale range_scale(CellBounds bounds) {
+  // Whether 0 or -0 was met first must not show.
+  return bounds.low > bounds.high ? ColumnScale{} : spanning(bounds.low + 0.0, bounds.low, bounds.high);
 }
 
 struct CellMoments {
@@ -124,10 +131,8 @@ inline ColumnScale robust_scale(std::vector<double>& known_cells) {
 /// The scale of finite or missing cells within `bounds`. `scratch` may be what holds them.
 inline ColumnScale scale_of(Scaling scaling, const double* cells, Index size, CellBounds bounds,
                             std::vector<double>& scratch) {
-  if (scaling == Scaling::none || bounds.low > bounds.high) return {};
-  if (scaling == Scaling::minmax || bounds.low == bounds.high) {
-    return spanning(bounds.low, bounds.low, bounds.high);
-  }
+  if (scaling == Scaling::none) return {};
+  if (scaling == Scaling::minmax || bounds.low >= bounds.high) return range_scale(bounds);
   if (scaling == Scaling::zscore) return standard_scale(cells, size, bounds);
   scratch.resize(size);
   Index known = 0;
