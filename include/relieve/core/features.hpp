@@ -178,9 +178,7 @@ class Features {
 
   void read(Index first_row, Index rows, Index first_column, Index columns, double* out) const {
     source_->read(span(row_list_, first_row, rows), span(column_list_, first_column, columns), out);
-    if (!missing_code_) return;
-    const double code = *missing_code_;
-    for (Index at = 0; at < rows * columns; ++at) out[at] = out[at] == code ? detail::missing : out[at];
+    if (missing_code_) detail::mark_missing(out, rows * columns, *missing_code_);
   }
 
   std::shared_ptr<const detail::Source> source_;

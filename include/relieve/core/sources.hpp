@@ -27,6 +27,18 @@ struct Nonzero {
   double value;
 };
 
+/// A fixed count of turns is what compilers vectorise at -O2.
+inline constexpr Index vector_run = 16;
+
+/// Turns the cells that equal `code` into NaN.
+inline void mark_missing(double* cells, Index count, double code) {
+  const auto mark = [code](double& cell) { cell = cell == code ? missing : cell; };
+  for (; count >= vector_run; count -= vector_run, cells += vector_run) {
+    for (Index at = 0; at < vector_run; ++at) mark(cells[at]);
+  }
+  std::for_each(cells, cells + count, mark);
+}
+
 class Source {
  public:
   Source() = default;
@@ -78,9 +90,8 @@ class DenseSource final : public Source {
   void read_column(const Scalar* column, Span rows, double* __restrict out) const {
     Index i = 0;
     if (rows.list == nullptr && row_step_ == 1) {
-      constexpr Index run = 16;  // a fixed length is what compilers vectorise at -O2
-      for (const Scalar* cells = column + rows.first; i + run <= rows.count; i += run) {
-        for (Index r = 0; r < run; ++r) out[i + r] = static_cast<double>(cells[i + r]);
+      for (const Scalar* cells = column + rows.first; i + vector_run <= rows.count; i += vector_run) {
+        for (Index r = 0; r < vector_run; ++r) out[i + r] = static_cast<double>(cells[i + r]);
       }
     }
     for (; i < rows.count; ++i) out[i] = static_cast<double>(column[rows[i] * row_step_]);

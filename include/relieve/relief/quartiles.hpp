@@ -79,7 +79,7 @@ inline Totals quartile_totals(const Job& job) {
   request.tags.kinds = windows.places();
   Engine engine(job, request);
   const std::vector<int> places = engine.points().tags_by_point(windows.places());
-  return engine.run([&](const Batch& batch, Finder& finder, Ledger& ledger) {
+  return engine.run([&](const Batch& batch, Hand& hand) {
     Bar not_hits{places.data(), false, {}, {}};
     Bar not_misses{places.data(), true, {}, {}};
     const Packet packet = batch.packet();
@@ -87,15 +87,15 @@ inline Totals quartile_totals(const Job& job) {
       windows.set(engine.points()[packet.points[lane]].row, lane, not_hits, not_misses);
     }
     const auto count = [&](const Bar& bar, double miss, double hit) {
-      const NeighborLists& lists = finder.find({0}, &bar);
-      ledger.add_all(batch, lists, miss, hit);
+      const NeighborLists& lists = hand.finder.find({0}, &bar);
+      hand.ledger.add_all(batch, lists, miss, hit);
       double mass = 0;
       for (int lane = 0; lane < batch.count; ++lane)
         mass += lists[lane].empty() ? 0 : batch.queries[lane].times;
       return mass;
     };
-    ledger.hit_mass = count(not_hits, 0, 1);
-    ledger.miss_mass = count(not_misses, 1, 0);
+    hand.ledger.hit_mass = count(not_hits, 0, 1);
+    hand.ledger.miss_mass = count(not_misses, 1, 0);
   });
 }
 

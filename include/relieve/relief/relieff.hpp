@@ -28,13 +28,13 @@ inline std::vector<double> class_weights(const Target& target, const ReliefOptio
 }
 
 /// Runs a rule for classes, in which each query counts once as a whole. `add_misses` is the rule's own part.
-inline Totals weigh_classes(const Job& job, const SearchRequest& request, const Rule& add_misses) {
+inline Totals weigh_classes(const Job& job, const SearchRequest& request, const PairRule& add_misses) {
   require(job.target.is_classes(), "this method needs classes; for amounts there is rrelieff");
-  Totals totals = Engine(job, request).run([&](const Batch& batch, Finder& finder, Ledger& ledger) {
-    ledger.add_all(batch, finder.find({batch.stratum}), 0, 1);
-    add_misses(batch, finder, ledger);
-    for (int lane = 0; lane < batch.count; ++lane) ledger.miss_mass += batch.queries[lane].times;
-    ledger.hit_mass = ledger.miss_mass;
+  Totals totals = Engine(job, request).run([&](const Batch& batch, Hand& hand) {
+    hand.ledger.add_all(batch, hand.finder.find({batch.stratum}), 0, 1);
+    add_misses(batch, hand);
+    for (int lane = 0; lane < batch.count; ++lane) hand.ledger.miss_mass += batch.queries[lane].times;
+    hand.ledger.hit_mass = hand.ledger.miss_mass;
   });
   for (int c = 0; c < job.target.class_count(); ++c) {
     const Index size = job.target.class_sizes()[c];
@@ -54,18 +54,19 @@ inline std::vector<int> other_classes(const Target& target, int own) {
 inline Totals relief_totals(const Job& job) {
   SearchRequest request = job.search_request();
   request.neighbors = std::min<Index>(request.neighbors, 1);
-  return weigh_classes(job, request, [&](const Batch& batch, Finder& finder, Ledger& ledger) {
-    ledger.add_all(batch, finder.find(other_classes(job.target, batch.stratum)), 1, 0);
+  return weigh_classes(job, request, [&](const Batch& batch, Hand& hand) {
+    hand.ledger.add_all(batch, hand.finder.find(other_classes(job.target, batch.stratum)), 1, 0);
   });
 }
 
 inline Totals relieff_totals(const Job& job) {
   const std::vector<double> priors = class_weights(job.target, job.options);
-  return weigh_classes(job, job.search_request(), [&](const Batch& batch, Finder& finder, Ledger& ledger) {
+  return weigh_classes(job, job.search_request(), [&](const Batch& batch, Hand& hand) {
     const std::vector<int> others = other_classes(job.target, batch.stratum);
     double total = 0;
     for (const int other : others) total += priors[other];
-    for (const int other : others) ledger.add_all(batch, finder.find({other}), priors[other] / total, 0);
+    for (const int other : others)
+      hand.ledger.add_all(batch, hand.finder.find({other}), priors[other] / total, 0);
   });
 }
 

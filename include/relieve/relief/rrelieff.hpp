@@ -54,8 +54,8 @@ inline Totals rrelieff_totals(const Job& job) {
   Engine engine(job, job.search_request());
   const TargetGaps gaps(job.target, engine.points());
   const std::vector<Id>& members = engine.points().members();
-  return engine.run([&](const Batch& batch, Finder& finder, Ledger& ledger) {
-    const NeighborLists& lists = finder.find({0});
+  return engine.run([&](const Batch& batch, Hand& hand) {
+    const NeighborLists& lists = hand.finder.find({0});
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
       for (const Neighbor& neighbor : lists[lane]) {
@@ -65,9 +65,9 @@ inline Totals rrelieff_totals(const Job& job) {
         }
         const double miss = neighbor.share * apart;
         const double hit = neighbor.share * (static_cast<double>(query.times) * neighbor.copies - apart);
-        ledger.add(query, neighbor, miss, hit);
-        ledger.miss_mass += miss;
-        ledger.hit_mass += hit;
+        hand.ledger.add(query, neighbor, miss, hit);
+        hand.ledger.miss_mass += miss;
+        hand.ledger.hit_mass += hit;
       }
     }
   });

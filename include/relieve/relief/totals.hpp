@@ -22,21 +22,25 @@ struct Totals {
   Eigen::MatrixXd row_hits;
 };
 
-/// A mean over nothing is 0.
-inline double mean_difference(double misses, double hits, const Totals& totals) {
-  return (totals.miss_mass > 0 ? misses / totals.miss_mass : 0) -
-         (totals.hit_mass > 0 ? hits / totals.hit_mass : 0);
+/// Turns `size` sums over misses into weights, given the sums over hits. A mean over nothing is 0.
+inline void take_means(double* misses, const double* hits, Index size, const Totals& totals) {
+  for (Index at = 0; at < size; ++at) {
+    misses[at] = (totals.miss_mass > 0 ? misses[at] / totals.miss_mass : 0) -
+                 (totals.hit_mass > 0 ? hits[at] / totals.hit_mass : 0);
+  }
+}
+
+inline Eigen::VectorXd finish_weights(Totals totals) {
+  take_means(totals.misses.data(), totals.hits.data(), totals.misses.size(), totals);
+  return std::move(totals.misses);
 }
 
 inline ReliefResult finish(Totals totals) {
-  const auto combine = [&](double* misses, const double* hits, Index size) {
-    for (Index at = 0; at < size; ++at) misses[at] = mean_difference(misses[at], hits[at], totals);
-  };
-  combine(totals.misses.data(), totals.hits.data(), totals.misses.size());
-  combine(totals.row_misses.data(), totals.row_hits.data(), totals.row_misses.size());
-  std::vector<Index> ranking = ranking_of(totals.misses);
-  return {std::move(totals.misses), std::move(ranking), std::move(totals.notes),
-          std::move(totals.row_misses)};
+  take_means(totals.row_misses.data(), totals.row_hits.data(), totals.row_misses.size(), totals);
+  ReliefResult result{{}, {}, std::move(totals.notes), std::move(totals.row_misses)};
+  result.weights = finish_weights(std::move(totals));
+  result.ranking = ranking_of(result.weights);
+  return result;
 }
 
 /// Sums of stored gaps by slot, as the kernels make them.
@@ -45,13 +49,11 @@ class GapSums {
   /// The memory is taken on first use.
   explicit GapSums(const Space& space) : size_(space.cols() + column_padding) {}
 
-  [[nodiscard]] bool is_used() const { return !sums_.empty(); }
   double* misses() {
     sums_.resize(2 * size_);
     return sums_.data();
   }
   double* hits() { return misses() + size_; }
-  void clear() { sums_.clear(); }
 
   void add(const GapSums& other) {
     double* sums = misses();

@@ -44,19 +44,23 @@ class BitScreen final : public CodedScreen {
            space.cols() < (Index{1} << 22U);
   }
 
+  static bool is_always_exact(const DenseSpace& space) {
+    const std::vector<Axis>& axes = space.axes_by_column();
+    return std::none_of(axes.begin(), axes.end(),
+                        [](const Axis& axis) { return axis.is_categorical() && axis.has_missing; });
+  }
+
   BitScreen(const DenseSpace& space, const Points& points, Workers& workers)
       : measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_bits)) {
     const Ruler& ruler = space.ruler();
     const Index numeric_words = 2 * ceil_div(ruler.numeric_slots, 32);
     layout_.words = numeric_words + ceil_div(category_bits(space), 32);
-    bool is_whole = true;
-    for (Index slot = ruler.numeric_slots; slot < ruler.slots; ++slot)
-      is_whole &= !space.axis(slot).has_missing;
+    const double rounding = is_always_exact(space) ? 0 : 1e-3;
 
     const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), encode_thermometer);
     encode(space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
       auto extra = static_cast<double>(encode_numbers(cells, ruler.numeric_slots, words));
-      double margin = is_whole ? 0 : 1e-3;
+      double margin = rounding;
       std::fill(words + numeric_words, words + layout_.words, 0U);
       for (Index slot = ruler.numeric_slots, first_bit = 32 * numeric_words; slot < ruler.slots; ++slot) {
         if (std::isnan(cells[slot])) {

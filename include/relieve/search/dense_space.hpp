@@ -15,6 +15,7 @@ namespace relieve::detail {
 /// Slots hold first the plain columns, then the numeric ones with missing cells, then the categorical ones.
 struct Ruler {
   Index slots;
+  Index stride;  ///< cells from one row to the next
   Index plain_slots;
   Index numeric_slots;
   Metric metric;
@@ -45,19 +46,22 @@ class DenseSpace final : public Space {
   /// The row's cells in slots [first, first + count), in place or in `scratch`, which has `column_padding`
   /// to spare. As many cells after them may be read and mean nothing.
   const double* cells_of(Id row, Index first, Index count, double* scratch) const {
-    if (!is_bytes_) return &doubles_[row * cols() + first];
-    widen_(&bytes_[row * cols() + first], count, scratch);
+    if (!is_bytes_) return &doubles_[row * ruler_.stride + first];
+    widen_(&bytes_[row * ruler_.stride + first], count, scratch);
     return scratch;
   }
 
   [[nodiscard]] std::string_view bytes_of(Id row) const override {
-    const std::size_t size = cols() * (is_bytes_ ? 1 : sizeof(double));
-    return {static_cast<const char*>(cells()) + row * size, size};
+    const std::size_t cell = is_bytes_ ? 1 : sizeof(double);
+    return {static_cast<const char*>(cells()) + row * ruler_.stride * cell, cols() * cell};
   }
 
   void add_gaps(const Pair* pairs, Index count, Index first, Index last, double* misses,
                 double* hits) const override {
-    add_gaps_(ruler_, cells(), pairs, count, first, last, misses, hits);
+    constexpr Index cached = 256;  // pairs whose rows stay near from one strip of slots to the next
+    for (Index at = 0; at < count; at += cached) {
+      add_gaps_(ruler_, cells(), pairs + at, std::min(cached, count - at), first, last, misses, hits);
+    }
   }
 
   [[nodiscard]] Index slab_width() const override { return 64; }
@@ -108,7 +112,9 @@ class DenseSpace final : public Space {
     marks_ = Buffer<double>(5 * padded);
     std::fill_n(marks_.data(), marks_.size(), 0.0);
     const auto field = [&](Index number) { return &marks_[number * padded]; };
-    ruler_ = {cols(), 0, 0, metric(), field(0), field(1), field(2), field(3), field(4)};
+    // Rows of doubles start on a cache line, unless they are so short that this would waste much.
+    const Index stride = is_bytes_ || cols() < 18 ? cols() : round_up(cols(), 8);
+    ruler_ = {cols(), stride, 0, 0, metric(), field(0), field(1), field(2), field(3), field(4)};
     for (Index slot = 0; slot < cols(); ++slot) {
       const Axis& column = axis(slot);
       ruler_.plain_slots += kind_of(column) == 0 ? 1 : 0;
@@ -127,8 +133,8 @@ class DenseSpace final : public Space {
   void adopt(Buffer<Cell>& cells, const Features& table, Workers& workers) {
     distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<Cell>);
     add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_row_gaps<Cell>);
-    cells = Buffer<Cell>(rows() * cols() + column_padding);
-    std::fill_n(&cells[rows() * cols()], column_padding, Cell{0});
+    cells = Buffer<Cell>(rows() * ruler_.stride + column_padding);
+    std::fill_n(&cells[rows() * ruler_.stride], column_padding, Cell{0});
 
     std::vector<Index> slots(cols());
     for (Index slot = 0; slot < cols(); ++slot) slots[column_in(slot)] = slot;
@@ -145,7 +151,11 @@ class DenseSpace final : public Space {
         const Index height = std::min(block_rows, end - top);
         readers[worker].load(top, height, left, width);
         for (Index j = left; j < left + width; ++j) {
-          store_column(axes_by_column()[j], readers[worker][j], height, &cells[top * cols() + slots[j]]);
+          store_column(axes_by_column()[j], readers[worker][j], height,
+                       &cells[top * ruler_.stride + slots[j]]);
+        }
+        for (Index row = top; row < top + height && left + width == cols(); ++row) {
+          std::fill(&cells[row * ruler_.stride + cols()], &cells[(row + 1) * ruler_.stride], Cell{0});
         }
       }
     });
@@ -158,7 +168,7 @@ class DenseSpace final : public Space {
 
   template <class Cell>
   void store_column(const Axis& column, const double* values, Index count, Cell* __restrict out) const {
-    const Index stride = cols();
+    const Index stride = ruler_.stride;
     for (Index i = 0; i < count; ++i) put(column.stored(values[i]), out[i * stride]);
   }
 

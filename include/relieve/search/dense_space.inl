@@ -35,6 +35,12 @@ inline Vector add_term(Vector total, Vector term) {
   return max(term, total);
 }
 
+template <Metric M>
+inline Doubles add_scaled_term(Doubles total, Doubles gaps, Doubles reach) {
+  if constexpr (M == Metric::manhattan) return multiply_add(gaps, reach, total);
+  return add_term<M>(total, gaps * reach);
+}
+
 inline Doubles add_term(Metric metric, Doubles total, Doubles term) {
   if (metric == Metric::manhattan) return add_term<Metric::manhattan>(total, term);
   if (metric == Metric::euclidean) return add_term<Metric::euclidean>(total, term);
@@ -43,8 +49,8 @@ inline Doubles add_term(Metric metric, Doubles total, Doubles term) {
 
 template <class Cell>
 double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b) {
-  const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.slots;
-  const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.slots;
+  const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.stride;
+  const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.stride;
   Doubles total{};
   for (Index slot = 0; slot < ruler.slots; slot += lanes<Doubles>) {
     const Doubles gaps = ruler.is_plain(slot + lanes<Doubles>) ? gaps_at<true>(ruler, a, b, slot)
@@ -64,8 +70,8 @@ inline void add_strip(const Ruler& ruler, const Cell* cells, const Pair* pairs, 
   Doubles miss_sums[Vectors] = {};
   Doubles hit_sums[Vectors] = {};
   for (const Pair* pair = pairs; pair != pairs + count; ++pair) {
-    const Cell* a = cells + pair->query * ruler.slots;
-    const Cell* b = cells + pair->other * ruler.slots;
+    const Cell* a = cells + pair->query * ruler.stride;
+    const Cell* b = cells + pair->other * ruler.stride;
     RELIEVE_UNROLL
     for (int v = 0; v < Vectors; ++v) {
       const Doubles gaps = gaps_at<Plain>(ruler, a, b, first + v * lanes<Doubles>);

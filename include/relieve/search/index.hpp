@@ -46,12 +46,13 @@ class SearchIndex {
       : places_(places_for(request, table)),
         space_(space_for(table, request.geometry, workers)),
         points_(*space_, request.tags, workers) {
+    if (!table.is_sparse()) dense_ = static_cast<const DenseSpace*>(space_.get());
     if (request.search != Search::naive && !space_->has_custom_metric()) {
       if (table.is_sparse()) {
-        const auto& sparse = static_cast<const SparseSpace&>(*space_);  // NOLINT(*-static-cast-downcast)
+        const auto& sparse = static_cast<const SparseSpace&>(*space_);
         if (SparseScreen::suits(sparse)) screen_ = std::make_unique<SparseScreen>(sparse, points_);
       } else {
-        build(static_cast<const DenseSpace&>(*space_), request, workers);  // NOLINT(*-static-cast-downcast)
+        build(*dense_, request, workers);
       }
     }
     groups_ = points_.tags_by_point(request.tags.groups);
@@ -60,6 +61,8 @@ class SearchIndex {
   [[nodiscard]] const Places& places() const { return places_; }
   [[nodiscard]] const Space& space() const { return *space_; }
   [[nodiscard]] const Points& points() const { return points_; }
+  /// Null for a sparse table.
+  [[nodiscard]] const DenseSpace* dense_space() const { return dense_; }
   /// Null for the naive search.
   [[nodiscard]] const Screen* screen() const { return screen_.get(); }
   /// Null unless the tree is used.
@@ -95,6 +98,7 @@ class SearchIndex {
 
   Places places_;
   std::unique_ptr<Space> space_;
+  const DenseSpace* dense_ = nullptr;
   Points points_;
   std::unique_ptr<Screen> screen_;
   std::unique_ptr<Tree> tree_;

@@ -1,0 +1,245 @@
+// SURF (Greene et al., 2009), SURF* (2010), MultiSURF* (Granizo-Mackenzie and Moore, 2013) and MultiSURF
+// (Urbanowicz et al., 2018): all rows within a radius are neighbours, so there is no k to choose.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "relieve/relief/engine.hpp"
+#include "relieve/search/sheet.hpp"
+
+namespace relieve::detail {
+
+/// A bit for each query of a packet.
+struct Zones {
+  std::uint32_t near;
+  std::uint32_t far;
+  std::uint32_t hit;
+
+  /// 0 for a near miss, 1 for a near hit, 2 for a far miss and 3 for a far hit.
+  [[nodiscard]] unsigned zone(int lane) const { return 2 * (far >> lane & 1U) + (hit >> lane & 1U); }
+};
+
+/// What makes a row near, far and a hit for each query of a packet, all inclusive.
+struct Radii {
+  PerQuery near;
+  PerQuery far;
+  PerQuery targets;
+  double hit_gap;
+  std::array<PerQuery, 4> rows;  ///< in each zone
+};
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/relief/surf.inl"
+#include "relieve/simd/each_set.inl"
+
+namespace relieve {
+namespace detail {
+
+struct SurfVariant {
+  bool has_own_radius;  ///< each row's comes from its own distances
+  bool counts_far;
+};
+
+class Surf {
+ public:
+  Surf(const Job& job, SurfVariant variant)
+      : job_(job),
+        variant_(variant),
+        targets_(targets_of(job.target)),
+        engine_(job, request(), cost()),
+        maker_(engine_.index(), job.options.search, engine_.workers()),
+        sheets_(one_each<Sheet>(engine_.workers(), maker_)),
+        zones_(engine_.workers().size(), std::vector<Zones>(engine_.points().size())),
+        hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),
+        offsets_(job.table.rows()) {
+    for (Index point = 0; point < points().size(); ++point)
+      point_targets_.push_back(targets_[points()[point].row]);
+  }
+
+  Totals run() {
+    if (!variant_.has_own_radius) radius_ = mean_distance();
+    Totals totals = engine_.run([&](const Batch& batch, Hand& hand) { weigh(batch, hand); });
+    if (variant_.has_own_radius && variant_.counts_far) add_offsets(totals);
+    return totals;
+  }
+
+ private:
+  static std::vector<double> targets_of(const Target& target) {
+    return target.is_classes() ? std::vector<double>(target.codes().begin(), target.codes().end())
+                               : tamed_amounts(target);
+  }
+
+  static double deviation_of(std::vector<double> values) {
+    const auto count = static_cast<double>(values.size());
+    return scale_of(Scaling::zscore, values).scale * std::sqrt(count / (count - 1));
+  }
+
+  [[nodiscard]] const Points& points() const { return engine_.points(); }
+
+  [[nodiscard]] SearchRequest request() const {
+    SearchRequest request = job_.search_request();
+    check_geometry(request.geometry, request.search, job_.table.cols());
+    request.search = Search::naive;  // the sheets do the measuring
+    if (!job_.target.is_classes()) request.tags.kinds = distinct_values(targets_).second;
+    return request;
+  }
+
+  [[nodiscard]] double cost() const {
+    const auto rows = static_cast<double>(job_.table.rows());
+    const double queries = variant_.has_own_radius ? static_cast<double>(job_.queries) : rows;
+    return rows * (queries + 100) * (1 + static_cast<double>(job_.table.cols()) / 25);
+  }
+
+  /// Over all pairs that may be neighbours. A pair from different packets is measured once and counted twice.
+  double mean_distance() {
+    std::vector<std::array<double, 2>> parts(ceil_div(points().size(), packet_size));
+    const auto measure = [&](Index first, Index last, int worker) {
+      sheets_[worker].aim(make_packet(last - first, [&](Index lane) { return first + lane; }));
+      const Moments within = sheets_[worker].measure(first, last);
+      const Moments after = sheets_[worker].measure(last, points().size());
+      auto& [total, pairs] = parts[first / packet_size];
+      for (Index lane = 0; lane < last - first; ++lane) {
+        total += points()[first + lane].count * (within.total(lane) + 2 * after.total(lane));
+        pairs += points()[first + lane].count * (within.rows[lane] + 2 * after.rows[lane]);
+      }
+    };
+    engine_.workers().run_ranges(points().size(), packet_size, measure, 0.25);
+    double total = 0;
+    double pairs = 0;
+    for (const auto& part : parts) {
+      total += part[0];
+      pairs += part[1];
+    }
+    return total / std::max(pairs, 1.0);
+  }
+
+  /// A distance equal to a radius but for rounding is neither near nor far.
+  [[nodiscard]] Radii radii_for(const Packet& packet, const Moments& moments) const {
+    Radii radii{{}, {}, {}, hit_gap_, {}};
+    for (Index lane = 0; lane < packet_size; ++lane) {
+      const double middle = variant_.has_own_radius ? moments.mean(lane) : radius_;
+      const double band = (variant_.has_own_radius ? moments.deviation(lane) / 2 : 0) +
+                          middle * tie_tolerance + std::numeric_limits<double>::min();
+      radii.near[lane] = lane < packet.count ? middle - band : -infinity;
+      radii.far[lane] = lane < packet.count && variant_.counts_far ? middle + band : infinity;
+      radii.targets[lane] = point_targets_[packet.points[lane]];
+    }
+    return radii;
+  }
+
+  void weigh(const Batch& batch, Hand& hand) {
+    Sheet& sheet = sheets_[hand.worker];
+    std::vector<Zones>& zones = zones_[hand.worker];
+    const Packet packet = batch.packet();
+    sheet.aim(packet);
+    Radii radii = radii_for(packet, sheet.measure(0, points().size()));
+    const auto sort_into_zones = RELIEVE_KERNEL(job_.options.instruction_set, find_zones);
+    for (Index first = 0; first < points().size(); first += chunk) {
+      sort_into_zones(sheet.distances() + first * packet_size, &point_targets_[first], &points()[first],
+                      std::min(chunk, points().size() - first), radii, &zones[first]);
+    }
+
+    std::array<PerQuery, 4> weights{};
+    std::array<Id, packet_size> query_rows{};
+    for (int lane = 0; lane < batch.count; ++lane) {
+      const Query& query = batch.queries[lane];
+      query_rows[lane] = points().members()[query.first];
+      const bool copies_are_far = sheet.copy_distances()[lane] >= radii.far[lane];
+      const bool copies_count = copies_are_far || sheet.copy_distances()[lane] <= radii.near[lane];
+      const int copies_zone = copies_are_far ? 3 : 1;
+      if (copies_count) radii.rows[copies_zone][lane] += sheet.copies(lane);
+      for (const int zone : {0, 1, 2, 3}) {
+        weights[zone][lane] =
+            (zone == 0 || zone == 3 ? 1 : -1) * query.times / std::max(radii.rows[zone][lane], 1.0);
+      }
+      if (copies_count)
+        hand.ledger.add(query, {0, 0, query.point, 0}, weights[copies_zone][lane] * sheet.copies(lane), 0);
+      offsets_[query_rows[lane]] =
+          query.times * (std::min(radii.rows[2][lane], 1.0) - std::min(radii.rows[3][lane], 1.0));
+      hand.ledger.miss_mass += query.times;
+    }
+    list_pairs(zones, weights, query_rows, hand.ledger);
+  }
+
+  /// Point by point, so that each row is fetched once for all the queries that it matters to.
+  void list_pairs(const std::vector<Zones>& zones, const std::array<PerQuery, 4>& weights,
+                  const std::array<Id, packet_size>& query_rows, Ledger& ledger) const {
+    std::array<Pair, chunk * packet_size> pairs;  // NOLINT(*-member-init)
+    for (Index first = 0; first < points().size(); first += chunk) {
+      Pair* next = pairs.data();
+      for (Index point = first; point < std::min(first + chunk, points().size()); ++point) {
+        const Zones found = zones[point];
+        const Id row = points()[point].row;
+        const double copies = points()[point].count;
+        for (std::uint32_t bits = found.near | found.far; bits != 0; bits &= bits - 1) {
+          const int lane = __builtin_ctz(bits);
+          *next++ = {query_rows[lane], row, weights[found.zone(lane)][lane] * copies, 0};
+        }
+      }
+      ledger.add_many(pairs.data(), next - pairs.data());
+    }
+  }
+
+  /// MultiSURF* scores far rows by 1 - diff. The ones cancel unless a row lacks far hits or far misses.
+  void add_offsets(Totals& totals) const {
+    const double sum = std::accumulate(offsets_.begin(), offsets_.end(), 0.0);
+    for (Index column = 0; column < job_.table.cols(); ++column) {
+      if (engine_.index().space().axes_by_column()[column].is_constant()) continue;
+      totals.misses[column] += sum / job_.draws;
+      for (Index row = 0; row < totals.row_misses.rows(); ++row)
+        totals.row_misses(row, column) += offsets_[row] / job_.draws;
+    }
+  }
+
+  static constexpr Index chunk = 32;
+
+  const Job& job_;
+  SurfVariant variant_;
+  std::vector<double> targets_;
+  Engine engine_;
+  SheetMaker maker_;
+  std::vector<Sheet> sheets_;
+  std::vector<std::vector<Zones>> zones_;
+  double hit_gap_;
+  double radius_ = 0;
+  std::vector<double> point_targets_;
+  std::vector<double> offsets_;
+};
+
+inline Totals surf_totals(const Job& job) { return Surf(job, {false, false}).run(); }
+inline Totals surfstar_totals(const Job& job) { return Surf(job, {false, true}).run(); }
+inline Totals multisurf_totals(const Job& job) { return Surf(job, {true, false}).run(); }
+inline Totals multisurfstar_totals(const Job& job) { return Surf(job, {true, true}).run(); }
+
+}  // namespace detail
+
+// For amounts, a hit is a row whose target is less than one standard deviation from the query's.
+
+/// Neighbours are the rows nearer than the mean distance between all rows.
+inline ReliefResult surf(const Features& table, const Target& target, const ReliefOptions& options = {}) {
+  return detail::finish(detail::surf_totals({table, target, options}));
+}
+
+/// `surf`, less the same score over the rows farther than the mean distance.
+inline ReliefResult surfstar(const Features& table, const Target& target, const ReliefOptions& options = {}) {
+  return detail::finish(detail::surfstar_totals({table, target, options}));
+}
+
+/// A row's neighbours are nearer than its mean distance to others, by over half their standard deviation.
+inline ReliefResult multisurf(const Features& table, const Target& target,
+                              const ReliefOptions& options = {}) {
+  return detail::finish(detail::multisurf_totals({table, target, options}));
+}
+
+/// `multisurf`, plus the score of sameness over the rows that are as much farther than the mean.
+inline ReliefResult multisurfstar(const Features& table, const Target& target,
+                                  const ReliefOptions& options = {}) {
+  return detail::finish(detail::multisurfstar_totals({table, target, options}));
+}
+
+}  // namespace relieve

@@ -1,0 +1,170 @@
+// Every distance from a packet of queries, for the methods that take all rows within a radius.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include "relieve/search/index.hpp"
+
+namespace relieve::detail {
+
+using PerQuery = std::array<double, packet_size>;
+
+/// Sums over each query's distances to other rows, taken about an origin near them to keep their digits.
+struct Moments {
+  PerQuery origins;
+  PerQuery rows;
+  PerQuery sums;
+  PerQuery squares;
+
+  [[nodiscard]] double total(Index lane) const { return origins[lane] * rows[lane] + sums[lane]; }
+  [[nodiscard]] double mean(Index lane) const { return total(lane) / std::max(rows[lane], 1.0); }
+  [[nodiscard]] double deviation(Index lane) const {
+    const double count = std::max(rows[lane], 1.0);
+    return std::sqrt(std::max(0.0, (squares[lane] - sums[lane] * sums[lane] / count) / count));
+  }
+};
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/search/sheet.inl"
+#include "relieve/simd/each_set.inl"
+
+namespace relieve::detail {
+
+/// What the threads' sheets share: the quickest exact way to measure this table.
+class SheetMaker {
+ public:
+  /// `search` only says whether to go pair by pair, since no tree helps where all distances are wanted.
+  SheetMaker(const SearchIndex& index, Search search, Workers& workers)
+      : index_(&index), set_(workers.instruction_set()) {
+    if (search == Search::naive || index.space().has_custom_metric()) return;
+    dense_ = index.dense_space();
+    if (dense_ == nullptr || !BitScreen::suits(*dense_) || !BitScreen::is_always_exact(*dense_)) return;
+    bits_ = std::make_unique<BitScreen>(*dense_, index.points(), workers);
+  }
+
+ private:
+  friend class Sheet;
+
+  const SearchIndex* index_;
+  InstructionSet set_;
+  const DenseSpace* dense_ = nullptr;
+  std::unique_ptr<BitScreen> bits_;
+};
+
+/// One thread's distances from a packet to a range of points, in a unit of their own.
+class Sheet {
+ public:
+  explicit Sheet(const SheetMaker& maker) : maker_(&maker), points_(&maker.index_->points()) {}
+
+  void aim(const Packet& packet) {
+    packet_ = packet;
+    if (maker_->bits_) return maker_->bits_->aim(packet, coded_queries_);
+    if (maker_->dense_ == nullptr) return;
+    const Index cols = maker_->dense_->cols();
+    queries_.reserve(cols * packet_size);
+    rows_.reserve(tile_rows * (cols + column_padding));
+    for (Index lane = 0; lane < packet_size; ++lane) {
+      const double* cells = cells_of(packet.points[lane], 0);
+      for (Index slot = 0; slot < cols; ++slot) queries_[slot * packet_size + lane] = cells[slot];
+    }
+  }
+
+  /// Measures points [first, last), and returns the moments of the distances to their rows.
+  Moments measure(Index first, Index last) {
+    distances_.reserve((last - first + tile_rows) * packet_size);
+    copy_distances_.fill(missing);
+    Moments moments{};
+    const auto add = RELIEVE_KERNEL(maker_->set_, add_moments);
+    for (Index start = first; start < last; start += chunk) {
+      const Index count = std::min(chunk, last - start);
+      double* distances = &distances_[(start - first) * packet_size];
+      fill(start, count, distances);
+      if (start == first) std::copy_n(distances, packet_size, moments.origins.begin());
+      bar(start, count, distances);
+      add(distances, &(*points_)[start], count, moments);
+    }
+    for (Index lane = 0; lane < packet_size; ++lane) {
+      if (std::isnan(copy_distances_[lane])) continue;
+      const double gap = copy_distances_[lane] - moments.origins[lane];
+      moments.rows[lane] += copies(lane);
+      moments.sums[lane] += copies(lane) * gap;
+      moments.squares[lane] += copies(lane) * gap * gap;
+    }
+    return moments;
+  }
+
+  /// `packet_size` for each point measured. NaN stands for the query's own point and its group.
+  [[nodiscard]] const double* distances() const { return distances_.data(); }
+  /// The other rows of a query's own point, and their distance from it: NaN if none counts.
+  [[nodiscard]] Id copies(Index lane) const { return (*points_)[packet_.points[lane]].count - 1; }
+  [[nodiscard]] const PerQuery& copy_distances() const { return copy_distances_; }
+
+ private:
+  static constexpr Index chunk = 64;
+
+  const double* cells_of(Index point, Index place) {
+    const Index cols = maker_->dense_->cols();
+    return maker_->dense_->cells_of((*points_)[point].row, 0, cols, &rows_[place * (cols + column_padding)]);
+  }
+
+  void fill(Index first, Index count, double* out) {
+    if (maker_->bits_) {
+      float* keys = keys_.reserve(chunk * packet_size);
+      maker_->bits_->measure(coded_queries_.data(), first, count, keys);
+      std::copy_n(keys, count * packet_size, out);
+    } else if (maker_->dense_ != nullptr) {
+      fill_by_tiles(first, count, out);
+    } else {
+      for (Index at = 0; at < count * packet_size; ++at) {
+        out[at] = maker_->index_->space().distance((*points_)[packet_.points[at % packet_size]].row,
+                                                   (*points_)[first + at / packet_size].row);
+      }
+    }
+  }
+
+  void fill_by_tiles(Index first, Index count, double* out) {
+    const Ruler& ruler = maker_->dense_->ruler();
+    auto kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::manhattan>);
+    if (ruler.metric == Metric::euclidean)
+      kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::euclidean>);
+    if (ruler.metric == Metric::chebyshev)
+      kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::chebyshev>);
+    for (Index at = 0; at < count; at += tile_rows) {
+      std::array<const double*, tile_rows> rows{};
+      for (Index r = 0; r < tile_rows; ++r) rows[r] = cells_of(first + std::min(at + r, count - 1), r);
+      kernel(ruler, queries_.data(), rows.data(), out + at * packet_size);
+    }
+    if (ruler.metric != Metric::euclidean) return;
+    Eigen::Map<Eigen::ArrayXd> squares(out, count * packet_size);
+    squares = squares.sqrt();
+  }
+
+  void bar(Index first, Index count, double* distances) {
+    const std::vector<int>& groups = maker_->index_->groups();
+    for (Index lane = 0; lane < packet_size; ++lane) {
+      const Id own = packet_.points[lane];
+      for (Index at = 0; at < count && !groups.empty(); ++at) {
+        if (groups[first + at] == groups[own]) distances[at * packet_size + lane] = missing;
+      }
+      if (own < first || own >= first + count) continue;
+      const double distance = std::exchange(distances[(own - first) * packet_size + lane], missing);
+      if (copies(lane) > 0) copy_distances_[lane] = distance;
+    }
+  }
+
+  const SheetMaker* maker_;
+  const Points* points_;
+  Packet packet_{};
+  PerQuery copy_distances_{};
+  Buffer<double> distances_;
+  Buffer<double> queries_;
+  Buffer<double> rows_;
+  Buffer<std::uint32_t> coded_queries_;
+  Buffer<float> keys_;
+};
+
+}  // namespace relieve::detail

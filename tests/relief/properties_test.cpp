@@ -1,0 +1,215 @@
+// Every fast path against the plain formulas, on seeded awkward tables.
+#include <Eigen/SparseCore>
+
+#include "relief/plain.hpp"
+#include "relief/tables.hpp"
+#include "relieve/relief/parts.hpp"
+#include "relieve/sampling/samplers.hpp"
+#include "support/catch.hpp"
+
+using namespace relieve;
+
+namespace {
+
+constexpr std::uint64_t method_count = 8;
+
+ReliefOptions varied_options(const Features& table, const Target& target, Random& random) {
+  ReliefOptions options;
+  options.neighbors = std::vector<Index>{1, 3, 10, 10, 30, 1000}[random.below(6)];
+  if (random.below(4) == 0) options.sigma = 0.5 + 5 * random.uniform();
+  if (random.below(3) == 0) options.metric = static_cast<Metric>(random.below(3));
+  if (random.below(4) == 0) options.scaling = static_cast<Scaling>(random.below(3));
+  if (random.below(4) == 0) options.outliers = Outliers::keep;
+  if (random.below(4) == 0) options.priors = Priors::uniform;
+  if (random.below(4) == 0) options.sampler = uniform_sampler(table.rows(), Replacement::with);
+  if (random.below(5) == 0) {
+    for (int c = 0; c < target.class_count(); ++c) options.given_priors.push_back(0.1 + random.uniform());
+  }
+  if (random.below(6) == 0) {
+    options.distance_weights.resize(table.cols());
+    for (double& weight : options.distance_weights) weight = static_cast<double>(random.below(4));
+  }
+  options.seed = random.bits();
+  return options;
+}
+
+/// The seed picks the method, the table, the target and the options.
+struct Trial {
+  Trial(std::uint64_t seed, Index least_rows, Index most_rows, Index most_cols)
+      : random(seed),
+        method(static_cast<ReliefMethod>(seed % method_count)),
+        rows(least_rows + random.below(most_rows - least_rows + 1)),
+        table(tables::awkward(rows, 1 + random.below(1 + random.below(most_cols)), random)),
+        target(tables::target_for(method, rows, random)),
+        options(varied_options(table, target, random)) {}
+
+  [[nodiscard]] ReliefResult run() const { return weigh(table, target, method, options); }
+  [[nodiscard]] plain::Relief plainly() const { return {table, target, options}; }
+
+  /// Between weights, with a row for each column, in units of the column's widest diff. That is 1 by default.
+  [[nodiscard]] double gap(Eigen::MatrixXd got, Eigen::MatrixXd expected) const {
+    for (Index j = 0; j < table.cols() && options.scaling != Scaling::minmax; ++j) {
+      const double unit =
+          std::max(1.0, plain::Column(table.column(j), table.is_categorical(j), options).widest_diff());
+      got.row(j) /= unit;
+      expected.row(j) /= unit;
+    }
+    return tables::gap_between(got, expected);
+  }
+
+  /// The largest gap from `expected` over the searches and instruction sets.
+  double worst_gap(const Eigen::VectorXd& expected, const std::vector<Search>& searches) {
+    double worst = 0;
+    for (const InstructionSet set : tables::instruction_sets()) {
+      for (const Search search : searches) {
+        options.instruction_set = set;
+        options.search = search;
+        worst = std::max(worst, gap(run().weights, expected));
+      }
+    }
+    return worst;
+  }
+
+  Random random;
+  ReliefMethod method;
+  Index rows;
+  Features table;
+  Target target;
+  ReliefOptions options;
+};
+
+}  // namespace
+
+TEST_CASE("every method, search and instruction set gives the plain formula's weights") {
+  for (std::uint64_t seed = 0; seed < 640; ++seed) {
+    Trial trial(seed, 2, seed % method_count < 4 ? 150 : 70, 70);
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.plainly().weights(trial.method),
+                            {Search::naive, Search::tree, Search::scan}) < 1e-12);
+  }
+}
+
+TEST_CASE("wide tables give the plain formula's weights") {
+  for (std::uint64_t seed = 1000; seed < 1048; ++seed) {
+    Trial trial(seed, 5, 40, 2500);
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.plainly().weights(trial.method), {Search::tree, Search::scan}) < 1e-12);
+  }
+}
+
+TEST_CASE("on longer tables every search equals the naive one") {
+  for (std::uint64_t seed = 2000; seed < 2096; ++seed) {
+    if (seed % method_count >= 4) continue;
+    Trial trial(seed, 2000, 2600, 12);
+    trial.options.neighbors = std::min<Index>(trial.options.neighbors, 30);
+    trial.options.sampler = uniform_sampler(300);
+    trial.options.search = Search::naive;
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.run().weights, {Search::automatic, Search::tree, Search::scan}) < 1e-12);
+  }
+}
+
+TEST_CASE("a tree built in pieces equals the naive search") {
+  for (const std::uint64_t seed : {3001, 3002, 3009, 3010, 3017, 3018}) {
+    Trial trial(seed, 50'000, 60'000, 9);
+    trial.table = trial.table.beside(tables::gaussian(trial.rows, 1, seed));
+    trial.options = {};
+    trial.options.sampler = uniform_sampler(50);
+    trial.options.search = Search::naive;
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.run().weights, {Search::tree}) < 1e-12);
+  }
+}
+
+TEST_CASE("the thread count changes no bit") {
+  for (std::uint64_t seed = 4000; seed < 4032; ++seed) {
+    Trial trial = seed % 3 == 0 ? Trial(seed, 100, 200, 3000) : Trial(seed, 1500, 2500, 20);
+    trial.options.neighbors = 10;
+    trial.options.threads = 1;
+    const Eigen::VectorXd alone = trial.run().weights;
+    for (const int threads : {2, 7}) {
+      trial.options.threads = threads;
+      CAPTURE(seed, threads);
+      REQUIRE(trial.run().weights == alone);
+    }
+  }
+}
+
+TEST_CASE("row order does not matter") {
+  for (std::uint64_t seed = 5000; seed < 5080; ++seed) {
+    Trial trial(seed, 20, 300, 20);
+    trial.options.sampler = {};
+    std::vector<Index> order = detail::first_numbers(trial.rows);
+    trial.random.shuffle(order);
+    const ReliefResult shuffled =
+        weigh(trial.table.take_rows(order), trial.target.take_rows(order), trial.method, trial.options);
+    CAPTURE(seed);
+    REQUIRE(trial.gap(shuffled.weights, trial.run().weights) < 1e-12);
+  }
+}
+
+TEST_CASE("contributions are the plain formula's, and change no weight") {
+  for (std::uint64_t seed = 6000; seed < 6080; ++seed) {
+    Trial trial(seed, 2, 70, 20);
+    const ReliefResult without = trial.run();
+    trial.options.contributions = true;
+    const ReliefResult with = trial.run();
+    CAPTURE(seed);
+    REQUIRE(without.contributions.size() == 0);
+    REQUIRE(trial.gap(with.contributions.transpose(),
+                      trial.plainly().contributions(trial.method).transpose()) < 1e-12);
+    REQUIRE(trial.gap(with.weights, without.weights) < 1e-12);
+  }
+}
+
+TEST_CASE("a custom metric picks the neighbours") {
+  for (std::uint64_t seed = 7000; seed < 7032; ++seed) {
+    Trial trial(seed, 10, 60, 20);
+    trial.options.custom_metric = [](const Eigen::Ref<const Eigen::VectorXd>& diffs) {
+      return 3 * diffs[0] + diffs.norm();
+    };
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.plainly().weights(trial.method), {Search::automatic}) < 1e-12);
+  }
+}
+
+TEST_CASE("a sparse table gives the dense answer") {
+  for (std::uint64_t seed = 8000; seed < 8160; ++seed) {
+    Trial trial(seed, 2, 250, 60);
+    Eigen::MatrixXd cells = trial.table.to_matrix();
+    for (Index j = 0; j < cells.cols(); ++j) {
+      const double kept = std::pow(trial.random.uniform(), 2) * 1.3;
+      for (double& cell : cells.col(j)) cell = trial.random.uniform() < kept ? cell : 0;
+    }
+    Eigen::SparseMatrix<double> stored(cells.rows(), cells.cols());
+    for (Index j = 0; j < cells.cols(); ++j) {
+      for (Index i = 0; i < cells.rows(); ++i) {
+        if (cells(i, j) != 0) stored.insert(i, j) = cells(i, j);
+      }
+    }
+    const auto like_table = [&](const Features& table) {
+      return table.with_categorical(trial.table.categorical_columns()).with_groups(trial.table.groups());
+    };
+    const Eigen::VectorXd dense = weigh(like_table(cells), trial.target, trial.method, trial.options).weights;
+    trial.table = like_table(stored);
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(dense, {Search::automatic}) < 1e-12);
+  }
+}
+
+TEST_CASE("parts merge into the whole") {
+  for (std::uint64_t seed = 9000; seed < 9064; ++seed) {
+    Trial trial(seed, 2, 200, 20);
+    const Index count = 1 + trial.random.below(7);
+    std::vector<ReliefPart> parts;
+    for (Index number = 0; number < count; ++number) {
+      parts.push_back(weigh_part(trial.table, trial.target, trial.method, number, count, trial.options));
+    }
+    trial.random.shuffle(parts);
+    const ReliefResult merged = merge_parts(parts);
+    const ReliefResult whole = trial.run();
+    CAPTURE(seed);
+    REQUIRE(trial.gap(merged.weights, whole.weights) < 1e-12);
+    REQUIRE(merged.notes.rows_not_queried == whole.notes.rows_not_queried);
+  }
+}
