@@ -1,12 +1,13 @@
 #include "output/answer.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <utility>
 
 #include "output/text.hpp"
+#include "read/cells.hpp"
 
 namespace relieve::cli {
 namespace {
@@ -15,13 +16,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int widest_name = 48;
 constexpr int longest_bar = 24;
-
-bool is_number(std::string_view text) {
-  text.remove_prefix(text[0] == '+' ? 1 : 0);
-  double number = 0;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end && std::isfinite(number);
-}
 
 /// The column's cells as text: `write_number` and `write_text` say how.
 template <class WriteNumber, class WriteText>
@@ -63,6 +57,15 @@ void append_aligned(Texts& lines, const Texts& cells, bool to_the_left) {
   }
 }
 
+void write_table(std::ostream& out, const Sheet& sheet) {
+  Texts lines(sheet.rows() + 1);
+  for (const SheetColumn& column : sheet.columns) {
+    append_aligned(lines, readable_cells(column), std::holds_alternative<Texts>(column.cells));
+    if (column.look == Look::bar) append_aligned(lines, bars_of(std::get<Numbers>(column.cells)), true);
+  }
+  for (std::string& line : lines) out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+}
+
 Json json_of(const Fields& fields) {
   Json object = Json::object();
   for (const auto& [name, value] : fields) {
@@ -91,44 +94,37 @@ std::string text_of(const Value& value) {
   if (const auto* texts = std::get_if<Texts>(&value)) return joined(*texts);
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   Texts numbers;
-  for (const double number : std::get<Numbers>(value)) numbers.push_back(exact(number));
+  if (const auto* counts = std::get_if<Counts>(&value)) {
+    for (const auto count : *counts) numbers.push_back(std::to_string(count));
+  } else {
+    for (const double number : std::get<Numbers>(value)) numbers.push_back(exact(number));
+  }
   return joined(numbers);
-}
-
-std::string csv_cell(std::string_view text, char separator) {
-  const auto is_special = [&](char c) { return c == separator || c == '"' || c == '\n' || c == '\r'; };
-  const bool has_margins = !text.empty() && (text.front() == ' ' || text.back() == ' ');
-  if (!has_margins && std::none_of(text.begin(), text.end(), is_special)) return std::string(text);
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
 }
 
 std::string spreadsheet_text(std::string_view text) {
   const std::size_t start = text.find_first_not_of(" \t\r\n");
   const bool is_formula = start != std::string_view::npos && text.find_first_of("=+-@") == start &&
                           text.find_first_not_of("+-/ ") != std::string_view::npos &&
-                          !is_number(text.substr(start));
+                          !parsed<double>(text.substr(text[start] == '+' ? start + 1 : start));
   return std::string(is_formula ? "'" : "").append(text);
 }
 
-void write_table(std::ostream& out, const Sheet& sheet) {
-  Texts lines(sheet.rows() + 1);
-  for (const SheetColumn& column : sheet.columns) {
-    append_aligned(lines, readable_cells(column), std::holds_alternative<Texts>(column.cells));
+void write_tables(std::ostream& out, const Answer& answer) {
+  std::string_view gap;
+  for (const Sheet& sheet : answer.sheets) {
+    if (sheet.rows() > 0) write_table(out << std::exchange(gap, "\n"), sheet);
   }
-  for (const SheetColumn& column : sheet.columns) {
-    if (column.look == Look::bar) append_aligned(lines, bars_of(std::get<Numbers>(column.cells)), true);
-  }
-  for (std::string& line : lines) out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+  for (const std::string& sentence : answer.conclusions)
+    out << std::exchange(gap, "") << printable(sentence) << '\n';
 }
 
 void write_csv(std::ostream& out, const Sheet& sheet) {
   std::vector<Texts> columns;
   columns.reserve(sheet.columns.size());
   for (const SheetColumn& column : sheet.columns) {
-    columns.push_back(
-        texts_of(column, exact, [](std::string_view text) { return csv_cell(spreadsheet_text(text)); }));
+    columns.push_back(texts_of(
+        column, exact, [](std::string_view text) { return reading::cell_for(spreadsheet_text(text), ','); }));
   }
   for (std::size_t row = 0; row <= sheet.rows(); ++row) {
     for (const Texts& cells : columns) out << cells[row] << (&cells == &columns.back() ? '\n' : ',');
@@ -142,6 +138,7 @@ void write_json(std::ostream& out, const Answer& answer, std::string_view versio
   json["data"] = json_of(answer.data);
   json["settings"] = json_of(answer.settings);
   json["summary"] = json_of(answer.summary);
+  json["conclusions"] = answer.conclusions;
   json["notes"] = answer.notes;
   for (const Sheet& sheet : answer.sheets) json[sheet.name] = json_of(sheet);
   // A file's name is the one text here that may not be UTF-8.

@@ -16,7 +16,7 @@ using Counts = std::vector<std::ptrdiff_t>;
 using Texts = std::vector<std::string>;
 
 /// Named values, in the order shown.
-using Value = std::variant<bool, std::ptrdiff_t, double, std::string, Texts, Numbers>;
+using Value = std::variant<bool, std::ptrdiff_t, double, std::string, Texts, Numbers, Counts>;
 using Fields = std::vector<std::pair<std::string, Value>>;
 
 /// How the readable table shows numbers. CSV and JSON always have them in full.
@@ -44,6 +44,8 @@ struct Answer {
   Fields data;
   Fields settings;
   Fields summary;
+  /// The summary in sentences.
+  Texts conclusions;
   Texts notes;
   /// The features come first.
   std::vector<Sheet> sheets;
@@ -53,13 +55,11 @@ enum class Format { table, csv, json };
 
 std::string text_of(const Value& value);
 
-/// The cell, in quotes if it needs them.
-std::string csv_cell(std::string_view text, char separator = ',');
-
 /// The text, behind an apostrophe if a spreadsheet would run it as a formula.
 std::string spreadsheet_text(std::string_view text);
 
-void write_table(std::ostream& out, const Sheet& sheet);
+/// The sheets that have rows, and then the conclusions.
+void write_tables(std::ostream& out, const Answer& answer);
 void write_csv(std::ostream& out, const Sheet& sheet);
 void write_json(std::ostream& out, const Answer& answer, std::string_view version);
 

@@ -8,8 +8,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cwchar>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace relieve::cli {
@@ -18,6 +20,16 @@ template <class... Format>
 std::string digits_of(double number, Format... format) {
   std::array<char, 512> digits{};
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, format...).ptr};
+}
+
+/// The finite number that is all of the text, if there is one. A whole number must be 0 or more.
+template <class Number>
+std::optional<Number> parsed(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const std::from_chars_result result = std::from_chars(text.data(), end, number);
+  const bool is_in_range = std::is_integral_v<Number> ? number >= 0 : std::isfinite(number);
+  return result.ec == std::errc() && result.ptr == end && is_in_range ? std::optional(number) : std::nullopt;
 }
 
 /// The shortest text that reads back as the same number.

@@ -64,8 +64,8 @@ inline Html name_tag(const std::string& name, int width) {
 /// A part of the page. `kind` is a class of the style sheet.
 inline Html section(std::string_view kind, std::string_view title, const std::string& caption,
                     const Html& body) {
-  return Html("<section class='{}'><h2>{}</h2><p class='caption'>{}</p>\n{}</section>\n", kind, title, caption,
-              body);
+  return Html("<section class='{}'><h2>{}</h2><p class='caption'>{}</p>\n{}</section>\n", kind, title,
+              caption, body);
 }
 
 inline std::string_view kept_class(bool is_kept) { return is_kept ? "kept" : "dropped"; }

@@ -18,7 +18,8 @@ struct Plot {
   static constexpr double left = 50, right = 424, top = 10, bottom = 216;
 
   Plot(double last_count, const Numbers& heights)
-      : x(Axis::counting(last_count, left + 12, right - 16)), y(Axis::linear(heights, bottom - 10, top + 10)) {}
+      : x(Axis::counting(last_count, left + 12, right - 16)),
+        y(Axis::linear(heights, bottom - 10, top + 10)) {}
 
   [[nodiscard]] Html around(const Html& marks, const std::string& x_title, const std::string& y_title) const {
     Html grid;
@@ -96,11 +97,7 @@ inline Html score_section(const Report& report) {
   const Html body("{}<p class='legend'>{}{}{}</p>", plot.around(marks, "rank", "score"),
                   legend_entry("dot kept", "kept"), legend_entry("dot dropped", "not kept"),
                   has_noise ? legend_entry("noise", "within reach of noise") : Html());
-  if (!has_noise) return section("half", "All scores", "Each dot is a feature, best first.", body);
-  return section("half", "Scores against the noise level",
-                 "Each dot is a feature, best first. A column of pure noise could score anywhere in the "
-                 "shaded band.",
-                 body);
+  return section("half", has_noise ? "Scores against the noise level" : "All scores", chart.caption, body);
 }
 
 inline Html validation_marks(const ValidationChart& chart, const Plot& plot) {

@@ -59,7 +59,7 @@ inline Html profile_figure(const Profile& profile, const Texts& groups) {
              profile.levels.empty() ? box_of(numbers, axis) : divided_bar(numbers));
   }
   return Html("<figure><figcaption>{}</figcaption><div class='groups'>{}{}</div></figure>\n",
-              name_tag(profile.name, 70), rows, profile_key(profile, axis));
+              name_tag(profile.name, 30), rows, profile_key(profile, axis));
 }
 
 inline std::string profile_caption(const Profiles& profiles) {
@@ -78,10 +78,12 @@ inline Html profile_section(const Report& report) {
   const Profiles& profiles = report.profiles;
   if (profiles.features.empty()) return {};
   Html figures;
-  for (const Profile& profile : profiles.features) figures.add("{}", profile_figure(profile, profiles.groups));
-  return section("whole",
-                 profiles.are_classes ? "The top features by class" : "The top features by quarter of the target",
-                 profile_caption(profiles), Html("<div class='figures'>\n{}</div>", figures));
+  for (const Profile& profile : profiles.features)
+    figures.add("{}", profile_figure(profile, profiles.groups));
+  return section(
+      "whole",
+      profiles.are_classes ? "The top features by class" : "The top features by quarter of the target",
+      profile_caption(profiles), Html("<div class='figures'>\n{}</div>", figures));
 }
 
 }  // namespace relieve::cli

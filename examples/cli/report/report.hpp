@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +19,7 @@ struct ReportedFeature {
 
 /// Every score, in rank order, and what they were held against.
 struct ScoreChart {
+  std::string caption;
   Numbers scores;
   std::vector<bool> is_kept;
   /// What noise alone can reach, beside each score; or empty.
@@ -30,7 +30,7 @@ struct StableFeature {
   std::string name;
   bool is_kept;
   double share_in_top;
-  double low_rank, median_rank, high_rank;
+  double mean_rank, rank_deviation;
 };
 
 struct StabilityChart {

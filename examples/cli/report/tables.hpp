@@ -20,7 +20,8 @@ inline std::ptrdiff_t kept_count(const Report& report) {
 /// A bar between two percentages of a cell's width.
 inline Html bar_between(double from, double to) {
   if (!std::isfinite(from) || !std::isfinite(to)) return {};
-  return Html("<rect x='{}%' width='{}%' y='2' height='10' rx='2'/>", std::min(from, to), std::abs(to - from));
+  return Html("<rect x='{}%' width='{}%' y='2' height='10' rx='2'/>", std::min(from, to),
+              std::abs(to - from));
 }
 
 /// The kept features from `first` on, as running text.
@@ -64,16 +65,15 @@ inline Html feature_section(const Report& report) {
 inline Html stability_section(const Report& report) {
   const StabilityChart& chart = report.stability;
   if (chart.features.empty()) return {};
-  const auto rank = [](double number) { return with_commas(std::lround(number)); };
   Html rows;
   for (const StableFeature& feature : chart.features) {
-    const std::string low = rank(feature.low_rank);
-    const std::string high = rank(feature.high_rank);
+    const int decimals = feature.mean_rank < 20 ? 1 : 0;
     rows.add(
         "<tr class='{}'><td class='name'>{}<td class='wide'><svg class='strip'><rect class='track' "
-        "width='100%' y='2' height='10' rx='2'/>{}</svg><td class='number'>{}<td class='number'>{}\n",
-        kept_class(feature.is_kept), name_tag(feature.name, 24), bar_between(0, 100 * feature.share_in_top),
-        percent(feature.share_in_top), low == high ? low : joined({low, high}, "–"));
+        "width='100%' y='2' height='10' rx='2'/>{}</svg><td class='number'>{}<td class='number'>{} ± {}\n",
+        kept_class(feature.is_kept), name_tag(feature.name, 22), bar_between(0, 100 * feature.share_in_top),
+        percent(feature.share_in_top), fixed(feature.mean_rank, decimals),
+        fixed(feature.rank_deviation, decimals));
   }
   const std::string top = "top " + with_commas(chart.top);
   return section("half", "Stability",
@@ -81,7 +81,7 @@ inline Html stability_section(const Report& report) {
                      " of the rows. Overall stability is " + fixed(chart.index, 2) +
                      ", where 1 is the same choice every time and 0 is chance.",
                  Html("<table class='compact'><thead><tr><th>Feature<th colspan='2'>In the {}"
-                      "<th class='number'>Usual rank<tbody>\n{}</table>",
+                      "<th class='number'>Mean rank<tbody>\n{}</table>",
                       top, rows));
 }
 
@@ -93,7 +93,7 @@ inline Html ranked_list(const RankedList& list, std::size_t other_length) {
     const bool is_linked = other > 0 && other <= static_cast<std::ptrdiff_t>(other_length);
     const std::string elsewhere = is_linked ? "" : "(" + (other > 0 ? with_commas(other) : "–") + ")";
     items.add("<li><em>{}</em>{}<small>{}</small>", std::to_string(at + 1),
-              name_tag(list.names[at], is_linked ? 22 : 17), elsewhere);
+              name_tag(list.names[at], is_linked ? 20 : 15), elsewhere);
   }
   return Html("<div><h3>{}</h3><ol>{}</ol></div>", list.method, items);
 }
@@ -112,12 +112,13 @@ inline Html comparison_section(const Report& report) {
               y_of(other));
   }
   const auto lines = static_cast<double>(std::max(left.names.size(), right.names.size()));
-  return section("half", left.method + " beside " + right.method,
-                 left.method + " sees features that work together; " + right.method +
-                     " passes over those that repeat earlier picks. Brackets give the rank on the other side.",
-                 Html("<div class='sides'>{}<svg width='64' height='{}'>{}</svg>{}</div>",
-                      ranked_list(left, right.names.size()), lines * line_height, links,
-                      ranked_list(right, left.names.size())));
+  return section(
+      "half", left.method + " beside " + right.method,
+      left.method + " sees features that work together; " + right.method +
+          " passes over those that repeat earlier picks. Brackets give the rank on the other side.",
+      Html("<div class='sides'>{}<svg width='64' height='{}'>{}</svg>{}</div>",
+           ranked_list(left, right.names.size()), lines * line_height, links,
+           ranked_list(right, left.names.size())));
 }
 
 inline Html redundancy_section(const Report& report) {

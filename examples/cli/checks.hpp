@@ -1,0 +1,41 @@
+// Why to believe a ranking: its stability, its held-out score, and how far methods agree.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job.hpp"
+#include "relieve/select/significance_options.hpp"
+#include "relieve/select/stability.hpp"
+#include "relieve/select/validation.hpp"
+
+namespace relieve::cli {
+
+struct Checks {
+  std::optional<Stability> stability;
+  std::optional<Validation> validation;
+};
+
+/// These rows of a table or a target, or all of them if `rows` is empty.
+template <class Table>
+Table some_rows(const Table& table, const std::vector<Index>& rows) {
+  return rows.empty() ? table : table.take_rows(rows);
+}
+
+/// `rows` is as for `some_rows`. A `top` of 0 is the library's choice.
+Stability stability_of(const Job& job, Index top, const std::vector<Index>& rows = {});
+Validation validation_of(const Job& job, const std::vector<Index>& rows = {});
+
+/// Say, "accuracy" or "R²".
+std::string title_of(Measure measure);
+
+/// Runs the checks that were asked for, and adds them to the answer.
+Checks add_checks(Job& job, Index top);
+
+/// Adds how far the methods' choices agree, with each other and with chance.
+void add_agreement(Job& job, const ColumnLists& choices);
+
+SignificanceOptions test_options(const Job& job, const std::string& stage);
+
+}  // namespace relieve::cli
