@@ -1,6 +1,7 @@
 // Tables of many blocks, and tables past the limits.
 #include <array>
 #include <cstdio>
+#include <cstdlib>
 
 #include "read_support.hpp"
 #include "relieve/core/random.hpp"
@@ -15,7 +16,7 @@ inline std::string random_table(Eigen::MatrixXd& values) {
   text += "kind\n";
   for (Index i = 0; i < values.rows(); ++i) {
     values(i, 0) = i == 0 ? NAN : static_cast<double>(random.below(3));
-    text += i == 0 ? "," : std::array{"\"a,\nb\",", "été,", "über,"}.at(static_cast<int>(values(i, 0)));
+    text += i == 0 ? "," : std::array{"\"a,\n\n\nb\",", "été,", "über,"}.at(static_cast<int>(values(i, 0)));
     for (Index j = 1; j < values.cols(); ++j) {
       values(i, j) = (random.uniform() - 0.5) * std::pow(10.0, static_cast<double>(random.below(40)) - 20);
       std::array<char, 32> digits{};
@@ -29,7 +30,7 @@ inline std::string random_table(Eigen::MatrixXd& values) {
 }
 
 TEST_CASE("a table of many blocks is read exactly by any number of threads") {
-  for (const auto& [rows, columns] : {std::pair{20011, 5}, std::pair{21, 5000}}) {
+  for (const auto& [rows, columns] : {std::pair{40011, 5}, std::pair{21, 5000}}) {
     Eigen::MatrixXd values(rows, columns);
     const std::string text = random_table(values);
     ReadOptions options = targeting("kind");
@@ -38,12 +39,47 @@ TEST_CASE("a table of many blocks is read exactly by any number of threads") {
       const Dataset data = load(text, options);
       CHECK(data.missing_cells == 1);
       CHECK((data.features.to_matrix().array() != values.array()).count() == 1);
-      CHECK(data.levels[0] == Texts{"a,\nb", "été", "über"});
+      CHECK(data.levels[0] == Texts{"a,\n\n\nb", "été", "über"});
       const auto lines = std::count(text.begin(), text.end(), '\n');
       CHECK_THAT(refusal(text + "1,2\n", options),
                  Contains("line " + std::to_string(lines + 1) + " has 2 cells"));
     }
   }
+}
+
+TEST_CASE("numbers of every length are rounded as strtod rounds them") {
+  relieve::Random random(9);
+  // Halfway between two doubles as far as 19 digits go, and the edges of each quick way to read.
+  Texts cells{"0.00000000",
+              "-0.0",
+              "5.",
+              "9999999.99999999",
+              "0.9999999999999999999",
+              "9999999.999999999999",
+              "18446744073709551616",
+              "1.000000000000000111",
+              "1.000000000000000112"};
+  while (cells.size() < 50'000) {
+    std::string cell = random.below(2) == 0 ? "" : "-";
+    const auto add_digits = [&](Index count) {
+      for (; count > 0; --count) cell += static_cast<char>('0' + random.below(10));
+    };
+    add_digits(1 + random.below(2) * random.below(9));
+    if (random.below(8) > 0) cell += '.';
+    add_digits(random.below(26));
+    cells.push_back(cell);
+  }
+  const Eigen::VectorXd values = load(column_of(cells)).features.column(0);
+  for (Index row = 0; row < values.size(); ++row) {
+    if (values[row] != std::strtod(cells[row].c_str(), nullptr)) FAIL(cells[row]);
+  }
+  CHECK(std::signbit(values[1]));
+}
+
+TEST_CASE("bytes that are not UTF-8 are found far into a file") {
+  Texts cells(300'000, "ab");
+  cells.back() = "\xE9";
+  CHECK_THAT(refusal(column_of(cells)), Contains("line 300001 is not UTF-8"));
 }
 
 TEST_CASE("a late number still decides the decimal mark") {

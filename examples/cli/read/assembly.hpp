@@ -72,24 +72,24 @@ class Assembly {
   }
 
   void keep_rows_with_target() {
+    if (!roles_.reads_target) return;
+    const double* const cells = table_of(*roles_.target).grid()[roles_.target->column];
+    if (!second_ && std::none_of(cells, cells + sheet_.rows(), is_nan)) return;
     std::vector<Index> kept;
-    const double* const cells =
-        roles_.reads_target ? table_of(*roles_.target).grid()[roles_.target->column] : nullptr;
     std::vector<Index> partners;
     std::optional<Index> first_gap;
-    kept.reserve(sheet_.rows());
     for (Index row = 0; row < sheet_.rows(); ++row) {
       const Index partner = second_ ? second_->pairing.partners[row] : row;
-      if (cells != nullptr && (partner == unpaired || std::isnan(cells[partner]))) {
+      if (partner == unpaired || std::isnan(cells[partner])) {
         first_gap = first_gap.value_or(row);
         continue;
       }
       kept.push_back(row);
-      if (cells != nullptr && second_) partners.push_back(partner);
+      if (second_) partners.push_back(partner);
     }
     if (kept.empty())
       fail<DataError>("the target ", in_quotes(name_of(*roles_.target)), " is missing in every row");
-    if (!partners.empty()) second_table_->keep_rows(std::move(partners));
+    if (second_) second_table_->keep_rows(std::move(partners));
     if (!first_gap) return;
     table_.keep_rows(kept);
     parts_->kept_rows = kept;
@@ -169,8 +169,7 @@ class Assembly {
     if (!role) return {};
     Table& table = table_of(*role);
     const double* const cells = table.grid()[role->column];
-    const Index gap =
-        std::find_if(cells, cells + table.rows(), [](double cell) { return std::isnan(cell); }) - cells;
+    const Index gap = std::find_if(cells, cells + table.rows(), is_nan) - cells;
     in_file(role->is_borrowed, [&] {
       if (gap < table.rows())
         fail<DataError>(table.describe(gap, role->column), ", and every row needs a group or fold");

@@ -10,11 +10,12 @@
 #include <string>
 #include <string_view>
 
+#include "digits.hpp"
 #include "records.hpp"
 
 namespace relieve::cli::reading {
 
-inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+inline constexpr auto is_nan = [](double value) { return std::isnan(value); };
 inline bool is_whole(double value) { return value == std::floor(value); }
 inline char other_mark(char decimal) { return decimal == '.' ? ',' : '.'; }
 
@@ -83,17 +84,17 @@ inline const char* read_plain_number(std::string_view text, char decimal, double
 
 /// The text without the marks between its thousands, if they all stand where they should.
 inline std::string without_grouping(std::string_view text, char decimal) {
-  const auto take_digits = [&] {
+  const auto take_group = [&] {
     const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
     text.remove_prefix(digits.size());
     return digits;
   };
-  std::string number(take_digits());
+  std::string number(take_group());
   if (number.empty() || number.size() > 3 || number[0] == '0') return {};
   for (const std::string_view mark : {decimal == '.' ? "," : ".", " ", "\u00A0", "\u202F", "'", "\u2019"}) {
     if (!starts_with(text, mark)) continue;
     while (strip_start(text, mark)) {
-      const std::string_view group = take_digits();
+      const std::string_view group = take_group();
       if (group.size() != 3) return {};
       number += group;
     }

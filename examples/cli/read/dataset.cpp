@@ -1,5 +1,6 @@
 #include "dataset.hpp"
 
+#include <cctype>
 #include <new>
 
 #include "assembly.hpp"
@@ -11,9 +12,9 @@ namespace {
 
 void check_options(const std::string& path, const ReadOptions& options) {
   const char separator = options.separator.value_or(',');
-  require(separator != '"' && separator != '.' && separator != '-' && !is_line_end(separator) &&
-              !is_digit(separator) && static_cast<signed char>(separator) > 0,
-          "--separator cannot be a quote, a line end, part of a number or more than one byte");
+  require(static_cast<signed char>(separator) > 0 && std::isalnum(separator) == 0 &&
+              !holds("\"+-.\r\n", separator),
+          "--separator cannot be a quote, a line end, a letter or part of a number");
   const char decimal = options.decimal.value_or('.');
   require(decimal == '.' || decimal == ',', "--decimal must be . or ,");
   require(options.skip.value_or(0) >= 0, "--skip must be 0 or more");

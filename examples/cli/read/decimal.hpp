@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "blocks.hpp"
 #include "cells.hpp"
-#include "messages.hpp"
 
 namespace relieve::cli::reading {
 
@@ -13,13 +13,11 @@ class DecimalVote {
  public:
   explicit DecimalVote(char separator) : separator_(separator) {}
 
+  [[nodiscard]] bool is_over() const { return points_ + commas_ > 0 && bytes_ > enough_bytes; }
+
   void count(std::string_view record, Index line) {
-    if (points_ + commas_ > 0 && bytes_ > enough_bytes) return;
     bytes_ += record.size();
-    const auto holds = [](std::string_view text, char byte) {
-      return text.find(byte) != std::string_view::npos;
-    };
-    if (!holds(record, '.') && !holds(record, separator_ == ',' ? '"' : ',')) return;
+    if (!may_show_decimal_mark(record, separator_)) return;
     for (Cells cells(record, separator_); !cells.is_done() && points_ + commas_ < enough_votes;) {
       const std::string_view cell = cells.next();
       if (std::none_of(cell.begin(), cell.end(), [](char byte) { return byte == '.' || byte == ','; }))
@@ -52,5 +50,16 @@ class DecimalVote {
   Index commas_ = 0;
   std::string doubt_;
 };
+
+inline char find_decimal_mark(const Text& file, const std::vector<Block>& blocks, char separator) {
+  DecimalVote vote(separator);
+  for (const Block& block : blocks) {
+    if (vote.is_over() || !block.may_show_decimal_mark) continue;
+    Records records(block.text, separator, block.line);
+    for (Record record; !vote.is_over() && records.next(record);) vote.count(record.text, record.line);
+    file.release(block.text);
+  }
+  return vote.winner();
+}
 
 }  // namespace relieve::cli::reading

@@ -11,7 +11,7 @@
 #include "relieve/core/buffer.hpp"
 #include "relieve/core/features.hpp"
 #include "relieve/core/workers.hpp"
-#include "sheet.hpp"
+#include "scanner.hpp"
 
 namespace relieve::cli::reading {
 
@@ -31,9 +31,11 @@ class Grid {
        detail::Workers& workers)
       : sheet_(&sheet),
         workers_(&workers),
+        scanner_(sheet),
         missing_words_(options.missing),
         slots_(plan.size()),
         has_thousands_(plan.size()),
+        has_gaps_(plan.size()),
         spellings_(workers.size()) {
     for (Index column = 0; column < size_of(plan); ++column) {
       if (plan[column] != ReadAs::nothing) slots_[column] = slot_count_++;
@@ -55,6 +57,9 @@ class Grid {
 
   /// Whether the other decimal mark was taken to separate thousands in this column.
   [[nodiscard]] bool has_thousands(Index column) const { return has_thousands_[column]; }
+
+  /// Whether a column read as numbers has a missing cell or a word.
+  [[nodiscard]] bool has_gaps(Index column) const { return has_gaps_[column]; }
 
   /// A label's cell as typed. Each worker numbers the spellings it meets, so one may have several numbers.
   [[nodiscard]] std::string_view spelling(Index number) const {
@@ -81,7 +86,16 @@ class Grid {
   }
 
  private:
+  static constexpr Index group_size = detail::cache_line / sizeof(double);
+
+  /// A short label and what it became. It starts as the empty one.
+  struct Recent {
+    std::uint64_t bytes = 0;
+    double cell = detail::missing;
+  };
+
   struct alignas(detail::cache_line) Spellings {
+    std::array<Recent, 1024> recent;  // by a hash of the bytes
     Dictionary typed;
     std::vector<double> cells;  // what each becomes
   };
@@ -92,52 +106,71 @@ class Grid {
   };
 
   // Records are read a group at a time, side by side, so that each column is written a cache line at a time.
-  void read_block(const Block& block, const std::vector<ReadAs>& plan, int worker) {
+  [[gnu::noinline]] void read_block(const Block& block, const std::vector<ReadAs>& plan, int worker) {
     Records records = sheet_->records_of(block);
-    std::array<Cursor, Sheet::group_size> group{};
-    const Index step = sheet_->is_transposed() ? 1 : Sheet::group_size;
+    std::array<Cursor, group_size> group{};
+    const Index step = sheet_->is_transposed() ? 1 : group_size;
     for (Index first = block.first, end = block.first + block.count; first < end; first += step) {
-      Cursor* const cursors = group.data();
       const Index count = std::min(step, end - first);
       for (Index i = 0; i < count; ++i) {
-        records.next(cursors[i].record);
-        cursors[i].cells = sheet_->cells_of(cursors[i].record, first + i);
+        records.next(group[i].record);
+        group[i].cells = sheet_->cells_of(group[i].record, first + i);
       }
       if (sheet_->is_transposed()) {
         if (plan[first] == ReadAs::nothing) continue;
-        read_cells(cursors, 0, sheet_->rows(), plan[first], first, (*this)[first], worker);
+        read_cells<0>(group.data(), sheet_->rows(), plan[first], first, (*this)[first], worker);
       } else {
         for (Index column = 0; column < size_of(plan); ++column) {
-          read_cells(cursors, 1, count, plan[column], column, (*this)[column] + first, worker);
+          double* const cells = (*this)[column];
+          __builtin_prefetch(cells + std::min(first + 2 * group_size, end), 1);
+          read_cells<1>(group.data(), count, plan[column], column, cells + first, worker);
         }
       }
       for (Index i = 0; i < count; ++i) {
-        if (!is_blank(cursors[i].cells.rest(), sheet_->separator())) sheet_->refuse_width(cursors[i].record);
+        if (!is_blank(group[i].cells.rest(), sheet_->separator())) sheet_->refuse_width(group[i].record);
       }
     }
     sheet_->text().release(block.text);
   }
 
   /// Reads `count` cells of one column, moving on by `step` cursors after each.
-  void read_cells(Cursor* cursor, Index step, Index count, ReadAs kind, Index column, double* out,
-                  int worker) {
-    // A comma that separates cells is no decimal mark outside quotes; a line end never follows digits.
-    const char decimal = sheet_->decimal() == sheet_->separator() ? '\n' : sheet_->decimal();
-    const bool plain_numbers_stand = kind == ReadAs::numbers && missing_numbers_.empty();
-    for (Index i = 0; i < count; ++i, cursor += step) {
-      Cells& cells = cursor->cells;
-      if (cells.is_done()) sheet_->refuse_width(cursor->record);
-      if (plain_numbers_stand) {
-        const char* const stop = read_plain_number(cells.rest(), decimal, out[i]);
-        if (stop != nullptr && cells.pass_if_it_ends_at(stop)) continue;
+  template <Index step>
+  [[gnu::always_inline]] void read_cells(Cursor* cursor, Index count, ReadAs kind, Index column, double* out,
+                                         int worker) {
+    const NumberScanner scanner = scanner_;
+    if (kind == ReadAs::numbers && missing_numbers_.empty()) {
+      for (Index i = 0; i < count; ++i, cursor += step) {
+        if (!scanner.take_simple(cursor->cells, out[i])) out[i] = take_number(*cursor, column);
       }
-      const std::string_view cell = cells.next();
-      if (kind == ReadAs::numbers) out[i] = as_number(cell, column, cursor->record.line);
-      if (kind == ReadAs::labels) out[i] = as_label(cell, worker, cursor->record.line);
+      return;
+    }
+    for (Index i = 0; i < count; ++i, cursor += step) {
+      if (kind == ReadAs::numbers) {
+        out[i] = take_number(*cursor, column);
+        continue;
+      }
+      const std::string_view cell = take_cell(*cursor);
+      if (kind == ReadAs::nothing) continue;
+      const bool is_short = cell.size() < 8 && scanner.can_look_ahead(cell.data());
+      out[i] = is_short ? as_short_label(cell, worker, cursor->record.line)
+                        : as_label(cell, worker, cursor->record.line);
     }
   }
 
-  [[gnu::noinline]] double as_number(std::string_view cell, Index column, Index line) {
+  [[gnu::always_inline]] std::string_view take_cell(Cursor& cursor) const {
+    if (cursor.cells.is_done()) sheet_->refuse_width(cursor.record);
+    return cursor.cells.next();
+  }
+
+  [[gnu::noinline]] double take_number(Cursor& cursor, Index column) {
+    double value = 0;
+    if (missing_numbers_.empty() && scanner_.take_plain(cursor.cells, value)) return value;
+    value = as_number(take_cell(cursor), column, cursor.record.line);
+    if (!std::isfinite(value) && !has_gaps_[column]) has_gaps_[column] = true;
+    return value;
+  }
+
+  double as_number(std::string_view cell, Index column, Index line) {
     const std::string_view content = content_of(cell);
     if (content.empty()) return detail::missing;
     const std::optional<double> number = read_number(content, sheet_->decimal());
@@ -151,7 +184,14 @@ class Grid {
     return *number;
   }
 
-  double as_label(std::string_view cell, int worker, Index line) {
+  double as_short_label(std::string_view cell, int worker, Index line) {
+    const std::uint64_t bytes = word_at(cell.data()) & ((std::uint64_t{1} << 8 * cell.size()) - 1);
+    Recent& recent = spellings_[worker].recent[bytes * 0x9E3779B97F4A7C15 >> 54U];
+    if (recent.bytes != bytes) recent = {bytes, as_label(cell, worker, line)};
+    return recent.cell;
+  }
+
+  [[gnu::noinline]] double as_label(std::string_view cell, int worker, Index line) {
     Spellings& known = spellings_[worker];
     const Index number = known.typed.add(cell);
     if (number < size_of(known.cells)) return known.cells[number];
@@ -175,12 +215,14 @@ class Grid {
 
   const Sheet* sheet_;
   detail::Workers* workers_;
+  NumberScanner scanner_;
   std::vector<std::string> missing_words_;
   std::vector<double> missing_numbers_;
   std::vector<Index> slots_;
   Index slot_count_ = 0;
   detail::Buffer<double> cells_;
   std::vector<std::atomic<bool>> has_thousands_;
+  std::vector<std::atomic<bool>> has_gaps_;
   std::vector<Spellings> spellings_;
 };
 

@@ -28,7 +28,7 @@ inline std::vector<Record> first_records(Records records) {
   std::vector<Record> sample;
   std::size_t bytes = 0;
   int past_enough = 0;
-  for (Record record; sample.size() < 200 && past_enough < 4 && records.next(record);) {
+  for (Record record; sample.size() < 200 && past_enough < 3 && records.next(record);) {
     sample.push_back(record);
     bytes += record.text.size();
     past_enough += static_cast<int>(bytes > enough_bytes);
@@ -48,10 +48,7 @@ struct Width {
 };
 
 /// The commonest number of cells in the later half of a sample, where there are no titles.
-inline Width usual_width(const std::vector<Record>& sample, char separator) {
-  std::vector<Index> widths;
-  widths.reserve(sample.size());
-  for (const Record& record : sample) widths.push_back(count_cells(record, separator));
+inline Width usual_width(const std::vector<Index>& widths) {
   const auto later = widths.begin() + size_of(widths) / 2;
   const auto standing = [&](Index width) {
     return std::pair(std::count(later, widths.end(), width), std::count(widths.begin(), widths.end(), width));
@@ -80,7 +77,10 @@ inline char find_separator(std::string_view text, std::string_view candidates) {
     if (candidate == ' ' && most > 0) break;
     const std::vector<Record> sample = first_records({text, candidate, 1});
     if (candidate == '\t' && tabs_are_padding(sample)) continue;
-    const Width width = usual_width(sample, candidate);
+    std::vector<Index> widths;
+    widths.reserve(sample.size());
+    for (const Record& record : sample) widths.push_back(count_cells(record, candidate));
+    const Width width = usual_width(widths);
     if (width.cells == 1 || width.records <= most) continue;
     best = candidate;
     most = width.records;
@@ -91,18 +91,21 @@ inline char find_separator(std::string_view text, std::string_view candidates) {
 /// The first records of a table, cut into cells.
 class Sample {
  public:
-  Sample(const std::vector<Record>& records, char separator) : width_(usual_width(records, separator).cells) {
+  Sample(const std::vector<Record>& records, char separator) {
+    std::vector<Index> widths;
     for (const Record& record : records) {
-      require_room(size_of(records), count_cells(record, separator));
       Line& line = lines_.emplace_back();
       for (Cells cells(record.text, separator); !cells.is_done();) {
+        if (size_of(line.cells) == max_columns) require_room(0, max_columns + 1);
         line.cells.push_back(content_of(cells.next()));
         if (line.cells.back().empty()) continue;
         ++line.filled;
         line.extent = size_of(line.cells);
       }
-      fullest_ = std::max(fullest_, std::min(line.filled, width_));
+      widths.push_back(size_of(line.cells));
     }
+    width_ = usual_width(widths).cells;
+    for (const Line& line : lines_) fullest_ = std::max(fullest_, std::min(line.filled, width_));
   }
 
   [[nodiscard]] Index size() const { return size_of(lines_); }
@@ -223,7 +226,7 @@ class Sample {
   }
 
   std::vector<Line> lines_;
-  Index width_;
+  Index width_ = 1;
   Index fullest_ = 0;
 };
 

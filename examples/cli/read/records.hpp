@@ -1,53 +1,15 @@
 // Cutting text into records and records into cells, without copying any of it.
 //
 // A cell is quoted if it starts with a quote whose partner ends it. Any other quote is a plain character.
+// A record goes on past a line only inside a quoted cell, and if that line has an odd number of quotes.
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
-#include <cstring>
 #include <string_view>
 
-#include "relieve/core/config.hpp"
+#include "bytes.hpp"
 
 namespace relieve::cli::reading {
-
-inline std::string_view between(const char* first, const char* last) {
-  return {first, static_cast<std::size_t>(last - first)};
-}
-inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
-inline bool starts_with(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
-}
-
-/// Takes `start` off the text if it is there, and says whether it was.
-inline bool strip_start(std::string_view& text, std::string_view start) {
-  if (!starts_with(text, start)) return false;
-  text.remove_prefix(start.size());
-  return true;
-}
-
-inline bool strip_end(std::string_view& text, std::string_view end) {
-  if (text.size() < end.size() || text.substr(text.size() - end.size()) != end) return false;
-  text.remove_suffix(end.size());
-  return true;
-}
-
-/// Sixteen bytes that are compared at once.
-using Lanes [[gnu::vector_size(16)]] = signed char;
-
-inline Lanes lanes_at(const char* bytes) {
-  Lanes lanes;
-  std::memcpy(&lanes, bytes, sizeof lanes);
-  return lanes;
-}
-
-inline bool any(Lanes lanes) {
-  std::array<std::uint64_t, 2> halves{};
-  std::memcpy(halves.data(), &lanes, sizeof lanes);
-  return (halves[0] | halves[1]) != 0;
-}
 
 inline bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
 inline bool is_padding(char byte, char separator) {
@@ -66,16 +28,16 @@ inline Index count_line_ends(std::string_view text) {
 
 /// Whether a record, or the end of one, holds empty cells only.
 inline bool is_blank(std::string_view text, char separator) {
-  return std::all_of(text.begin(), text.end(), [&](char byte) {
-    return byte == separator || byte == '"' || is_padding(byte, separator);
-  });
+  const char* at = text.data();
+  while (at != end_of(text) && (*at == separator || *at == '"' || is_padding(*at, separator))) ++at;
+  return at == end_of(text);
 }
 
 /// The end of the cell that starts with the quote at `quote`, or `quote` itself if that cell is not quoted.
 inline const char* skip_quoted(const char* quote, const char* end, char separator) {
   const char* at = quote;
   while (at != end && *at == '"') {  // a doubled quote closes one stretch and opens the next
-    at = std::find(at + 1, end, '"');
+    at = find_byte(at + 1, end, '"');
     if (at == end) return quote;
     ++at;
   }
@@ -96,12 +58,18 @@ class Records {
   Records(std::string_view text, char separator, Index first_line)
       : at_(text.data()), end_(end_of(text)), separator_(separator), line_(first_line) {}
 
+  [[nodiscard]] std::string_view rest() const { return between(at_, end_); }
+  [[nodiscard]] Index line() const { return line_; }
+
   /// Fills `record`, or returns false at the end.
-  bool next(Record& record) {
-    while (at_ != end_) {
+  [[gnu::always_inline]] bool next(Record& record) { return next(record, end_); }
+
+  /// The same, for a record that starts before `limit`.
+  [[gnu::always_inline]] bool next(Record& record, const char* limit) {
+    while (at_ < limit) {
       const char* const start = at_;
       const Index line = line_;
-      skip_to_line_end();
+      if (!skip_line_with_paired_quotes()) skip_quote_by_quote();
       record = {between(start, at_), line, line_ > line};
       if (at_ != end_ && *at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
       ++line_;
@@ -111,7 +79,28 @@ class Records {
   }
 
  private:
-  void skip_to_line_end() {
+  /// Moves to the end of the line, unless it has an odd number of quotes.
+  [[gnu::always_inline]] bool skip_line_with_paired_quotes() {
+    const char* at = at_;
+    Lanes quotes{};
+    for (; end_ - at >= lane_count; at += lane_count) {
+      __builtin_prefetch(at + std::min<Index>(2048, end_ - at));
+      const Lanes bytes = lanes_at(at);
+      const Lanes ends = (bytes == '\n') | (bytes == '\r');
+      if (any(ends)) {
+        quotes ^= (bytes == '"') & first_lanes(first_set(ends));
+        at += first_set(ends);
+        break;
+      }
+      quotes ^= bytes == '"';
+    }
+    bool is_odd = odd_number_set(quotes);
+    for (; at != end_ && !is_line_end(*at); ++at) is_odd = is_odd != (*at == '"');
+    if (!is_odd) at_ = at;
+    return !is_odd;
+  }
+
+  [[gnu::noinline]] void skip_quote_by_quote() {
     const char* const start = at_;
     for (skip_to_quote_or_line_end(); at_ != end_ && *at_ == '"'; skip_to_quote_or_line_end()) {
       const char* before = at_;
@@ -124,13 +113,7 @@ class Records {
   }
 
   void skip_to_quote_or_line_end() {
-    const char* at = at_;
-    for (constexpr Index step = sizeof(Lanes); end_ - at >= step; at += step) {
-      const Lanes bytes = lanes_at(at);
-      if (any((bytes == '"') | (bytes == '\n') | (bytes == '\r'))) break;
-    }
-    while (at != end_ && *at != '"' && !is_line_end(*at)) ++at;
-    at_ = at;
+    while (at_ != end_ && *at_ != '"' && !is_line_end(*at_)) ++at_;
   }
 
   const char* at_;
@@ -153,12 +136,13 @@ class Cells {
   [[nodiscard]] std::string_view rest() const { return between(at_, end_); }
 
   /// The next cell; after the last one, empty cells.
-  std::string_view next() {
+  [[gnu::always_inline]] std::string_view next() {
     const char* const start = at_;
     const char* stop = start;
     while (stop != end_ && is_padding(*stop, separator_)) ++stop;
     if (stop != end_ && *stop == '"') stop = skip_quoted(stop, end_, separator_);
-    while (!pass_if_it_ends_at(stop)) ++stop;
+    stop = find_byte(stop, end_, separator_);
+    pass_if_it_ends_at(stop);
     return between(start, stop);
   }
 

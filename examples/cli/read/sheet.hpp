@@ -7,24 +7,15 @@
 #include <utility>
 #include <vector>
 
+#include "blocks.hpp"
 #include "decimal.hpp"
 #include "layout.hpp"
 
 namespace relieve::cli::reading {
 
-/// Consecutive records that one thread reads.
-struct Block {
-  std::string_view text;
-  Index line;   ///< Of the first record.
-  Index first;  ///< The first record's number.
-  Index count;
-};
-
 /// Holds where the blocks start, and no cell.
 class Sheet {
  public:
-  /// Blocks hold whole groups of this many records, whose doubles fill a cache line in each column.
-  static constexpr Index group_size = 8;
   using RowVisitor = std::function<void(const std::vector<std::string_view>& cells)>;
 
   Sheet(Text text, const FileOptions& options, const Expected& expected)
@@ -34,10 +25,10 @@ class Sheet {
     has_mark_ = has_mark_ || !options.encoding.empty();
     strip_end(bytes, "\x1A");  // the end of a file, to DOS
     layout_ = find_layout(bytes, options, expected);
-    bytes = between(layout_.first.text.data(), end_of(bytes));
-    index(bytes, options);
+    index(between(layout_.first.text.data(), end_of(bytes)), options);
     require<DataError>(rows() > 0, "the file has a header and no rows");
     require_room(rows(), cols());
+    decimal_ = options.decimal ? *options.decimal : find_decimal_mark(text_, blocks_, separator());
     read_names();
   }
 
@@ -155,31 +146,22 @@ class Sheet {
   }
 
   void index(std::string_view bytes, const FileOptions& options) {
-    constexpr std::size_t block_bytes = 1U << 19U;
     Records records(bytes, separator(), layout_.first.line);
-    Record record;
-    if (has_header() && !is_transposed_) records.next(record);
-    DecimalVote vote(separator());
-    Index first_spanning_line = 0;
-    for (; records.next(record); ++records_) {
-      if (blocks_.empty() || (records_ % group_size == 0 && blocks_.back().text.size() > block_bytes)) {
-        if (!blocks_.empty()) text_.release(blocks_.back().text);
-        if (options.progress && !options.progress(0)) throw Cancelled();
-        blocks_.push_back({record.text, record.line, records_, 0});
-      }
-      blocks_.back().text = between(blocks_.back().text.data(), end_of(record.text));
-      ++blocks_.back().count;
-      if (!options.decimal) vote.count(record.text, record.line);
-      if (record.spans_lines && first_spanning_line == 0) first_spanning_line = record.line;
-    }
-    decimal_ = options.decimal ? *options.decimal : vote.winner();
+    Record header;
+    if (has_header() && !is_transposed_) records.next(header);
+    require_utf8(between(text_.bytes().data(), records.rest().data()), 1);
+    blocks_ = find_blocks(text_, records.rest(), records.line(), separator(), options);
+    records_ = blocks_.empty() ? 0 : blocks_.back().first + blocks_.back().count;
     if (layout_.titles > 0) {
       notes_.push_back(message("Skipped ", counted(layout_.titles, "title line"),
                                ": the table starts on line ", layout_.first.line,
                                " (--skip says otherwise)."));
     }
-    if (first_spanning_line > 0) {
-      notes_.push_back(message("A quoted cell on line ", first_spanning_line, " runs over several lines."));
+    for (const Block& block : blocks_) {
+      if (block.spanning_line < 0) continue;
+      notes_.push_back(
+          message("A quoted cell on line ", block.line + block.spanning_line, " runs over several lines."));
+      break;
     }
     if (!is_transposed_ && records_ > 2) leave_out_totals();
   }

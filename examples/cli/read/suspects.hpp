@@ -13,12 +13,14 @@ namespace relieve::cli::reading {
 
 /// Whole numbers that only rise, or consecutive ones in any order.
 inline bool looks_like_row_numbers(const double* cells, Index rows) {
-  if (rows < 8 || !std::all_of(cells, cells + rows, is_whole)) return false;
-  if (std::adjacent_find(cells, cells + rows, std::greater_equal<>()) == cells + rows) return true;
+  if (rows < 8 || !is_whole(cells[0])) return false;
+  if (std::adjacent_find(cells, cells + rows, std::greater_equal<>()) == cells + rows) {
+    return std::all_of(cells, cells + rows, is_whole);
+  }
   std::vector<bool> seen(2 * rows);
   for (Index row = 0; row < rows; ++row) {
     const double offset = cells[row] - cells[0];
-    if (std::abs(offset) >= static_cast<double>(rows)) return false;
+    if (!is_whole(offset) || std::abs(offset) >= static_cast<double>(rows)) return false;
     if (seen[static_cast<Index>(offset) + rows]) return false;
     seen[static_cast<Index>(offset) + rows] = true;
   }

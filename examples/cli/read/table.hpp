@@ -60,7 +60,9 @@ class Table {
 
   /// Gives each column its type, or throws for the first that holds both numbers and words.
   void settle() {
-    for_each_column(plan_, [&](Index column, int) { count_cells(column); });
+    for_each_column(plan_, [&](Index column, int) {
+      if (plan_[column] == ReadAs::numbers) settle_numbers(column);
+    });
     refuse_faults();
     std::vector<ReadAs> again(plan_.size());
     for (Index column = 0; column < size_of(plan_); ++column) {
@@ -123,18 +125,18 @@ class Table {
   }
 
   /// Settles a column read as numbers, unless it has enough words to deserve a reading as labels.
-  void count_cells(Index number) {
+  void settle_numbers(Index number) {
     const double* const cells = grid_[number];
     Index missing = 0;
     Index words = 0;
-    for (Index row = 0; row < rows_; ++row) {
-      if (cells[row] < word_cell) continue;
-      ++(std::isnan(cells[row]) ? missing : words);
+    for (Index row = 0, end = grid_.has_gaps(number) ? rows_ : 0; row < end; ++row) {
+      missing += static_cast<Index>(std::isnan(cells[row]));
+      words += static_cast<Index>(cells[row] == word_cell);
     }
     Column& column = columns_[number];
     column.missing = missing;
     column.words = words;
-    if (plan_[number] == ReadAs::labels) return;
+
     const Wish::Type wish = wishes_[number].type;
     const auto is_fraction = [](double cell) { return !std::isnan(cell) && !is_whole(cell); };
     if (wish == Wish::Type::index && (words > 0 || std::none_of(cells, cells + rows_, is_fraction))) {
@@ -163,6 +165,7 @@ class Table {
     Labels labels(grid_[number], rows_, grid_, sheet_->decimal(), scratch);
     const Tally& numbers = labels.numbers();
     column.words = labels.words().cells;
+    column.missing = rows_ - column.words - numbers.cells;
     const bool is_open = wish.type == Wish::Type::either;
     if (is_open && (column.words == 0 || is_flawed_numeric(labels))) {
       column.type = column.words == 0 ? Column::Type::numeric : Column::Type::faulty;

@@ -11,31 +11,41 @@
 
 namespace relieve::cli::reading {
 
+/// A column's cells, in place.
+struct Values {
+  const double* cells;
+  Index size;
+
+  [[nodiscard]] const double* begin() const { return cells; }
+  [[nodiscard]] const double* end() const { return cells + size; }
+};
+
 struct Choice {
   Task task;
   std::string reason;
 };
 
-inline Choice choose_task(const std::vector<double>& values, const std::string& name) {
+inline Choice choose_task(const Values& values, const std::string& name) {
   constexpr std::size_t most_classes = 10;
   std::set<double> distinct;
-  for (auto value = values.begin(); value != values.end() && distinct.size() <= most_classes; ++value) {
+  for (const double* value = values.begin(); value != values.end() && distinct.size() <= most_classes;
+       ++value) {
     distinct.insert(*value);
   }
   if (distinct.size() == 2) return {Task::classification, "holds only two values"};
   if (!std::all_of(values.begin(), values.end(), is_whole)) return {Task::regression, "holds fractions"};
-  require(distinct.size() <= most_classes && 3 * distinct.size() <= values.size(), "the target ", name,
+  require(distinct.size() <= most_classes && 3 * size_of(distinct) <= values.size, "the target ", name,
           " holds whole numbers with many values, which could be classes or amounts:"
           " pass --task classification or --task regression");
   return {Task::classification, "holds only a few whole numbers"};
 }
 
-inline std::vector<std::string> distinct_numbers(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  std::vector<std::string> names;
-  names.reserve(values.size());
-  for (const double value : values) names.push_back(message(value));
+inline std::vector<std::string> name_classes(const Target& target, const Values& values) {
+  std::vector<std::string> names(target.class_count());
+  for (Index row = 0; row < values.size; ++row) {
+    std::string& name = names[target.codes()[row]];
+    if (name.empty()) name = message(values.cells[row]);
+  }
   return names;
 }
 
@@ -52,7 +62,7 @@ inline std::string list_classes(const Dataset& data) {
 
 /// Sets the data set's target from a settled column with no missing cell, and adds a note on the task.
 inline void set_target(Dataset& data, Table& table, Index column, Task asked) {
-  std::vector<double> values(table.grid()[column], table.grid()[column] + table.rows());
+  const Values values{table.grid()[column], table.rows()};
   const std::string name = in_quotes(data.target_name);
   if (std::equal(values.begin() + 1, values.end(), values.begin())) {
     fail<DataError>("the target never varies, so it has one class or a constant value; ",
@@ -73,7 +83,7 @@ inline void set_target(Dataset& data, Table& table, Index column, Task asked) {
   require<DataError>(data.target->class_count() < table.rows() || table.rows() == 2, "the target ", name,
                      " has a different value in every row, so it holds no classes",
                      has_labels ? "" : ": pass --task regression");
-  data.class_names = has_labels ? std::move(table[column].levels) : distinct_numbers(std::move(values));
+  data.class_names = has_labels ? std::move(table[column].levels) : name_classes(*data.target, values);
   data.notes.push_back(message("Task: classification", why, "; ", list_classes(data), "."));
 }
 

@@ -180,8 +180,10 @@ void refuse_other_formats(std::string_view bytes) {
 /// Whether every byte is from 1 to 127.
 bool is_ascii(std::string_view piece) {
   Lanes others{};
-  for (; piece.size() >= sizeof others; piece.remove_prefix(sizeof others))
-    others |= lanes_at(piece.data()) <= 0;
+  for (; size_of(piece) >= 4 * lane_count; piece.remove_prefix(4 * lane_count)) {
+    const auto outside = [&](Index part) { return lanes_at(piece.data() + part * lane_count) <= 0; };
+    others |= outside(0) | outside(1) | outside(2) | outside(3);
+  }
   return !any(others) && std::all_of(piece.begin(), piece.end(),
                                      [](char byte) { return static_cast<signed char>(byte) > 0; });
 }
@@ -202,7 +204,6 @@ class Decoder {
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
   [[nodiscard]] bool is_stuck() const { return is_stuck_; }
-  void skip(std::size_t bytes) { rest_.remove_prefix(bytes); }
 
   /// The next piece, which ends early at bytes that make no character.
   std::string_view next() {
@@ -237,27 +238,22 @@ Text converted(const Text& bytes, const FileOptions& options) {
   return spool.finish();
 }
 
-void require_utf8(const Text& text, const Execution& execution) {
-  Decoder decoder(text.bytes(), "UTF-8", "UTF-32LE");
-  for (; !decoder.rest().empty(); allow_cancel(execution)) {
-    std::string_view piece = decoder.rest().substr(0, piece_bytes);
-    if (is_ascii(piece)) {
-      decoder.skip(piece.size());
-    } else {
-      decoder.next();
-      piece = between(piece.data(), decoder.rest().data());
-      const std::string_view good = piece.substr(0, piece.find('\0'));
-      if (decoder.is_stuck() || good.size() < piece.size()) {
-        fail<DataError>("line ", 1 + count_line_ends(between(text.bytes().data(), end_of(good))),
-                        " is not UTF-8 text: save the file as CSV (UTF-8), or name its encoding with"
-                        " --encoding, such as Windows-1252, GBK or UTF-16");
-      }
-    }
-    text.release(piece);
-  }
+}  // namespace
+
+std::size_t count_utf8_bytes(std::string_view bytes) {
+  if (is_ascii(bytes)) return bytes.size();
+  Decoder decoder(bytes.substr(0, bytes.find('\0')), "UTF-8", "UTF-32LE");
+  while (!decoder.rest().empty() && !decoder.is_stuck()) decoder.next();
+  return decoder.rest().data() - bytes.data();
 }
 
-}  // namespace
+void require_utf8(std::string_view bytes, Index line) {
+  const std::size_t good = count_utf8_bytes(bytes);
+  if (good == bytes.size()) return;
+  fail<DataError>("line ", line + count_line_ends(bytes.substr(0, good)),
+                  " is not UTF-8 text: save the file as CSV (UTF-8), or name its encoding with"
+                  " --encoding, such as Windows-1252, GBK or UTF-16");
+}
 
 std::string to_utf8(std::string_view bytes, const std::string& encoding) {
   return std::string(Decoder(bytes, encoding, "UTF-8").next());
@@ -266,7 +262,9 @@ std::string to_utf8(std::string_view bytes, const std::string& encoding) {
 Text as_utf8(const Text& bytes, const FileOptions& options) {
   refuse_other_formats(bytes.bytes());
   Text text = options.encoding.empty() ? bytes : converted(bytes, options);
-  require_utf8(text, options);
+  std::size_t start = std::min(piece_bytes, text.bytes().size());
+  while (start < text.bytes().size() && continues_character(text.bytes()[start])) ++start;
+  require_utf8(text.bytes().substr(0, start), 1);
   return text;
 }
 

@@ -58,7 +58,12 @@ bool is_mat_file(std::string_view bytes);
 /// A short text in another encoding, up to any bytes that make no character.
 std::string to_utf8(std::string_view bytes, const std::string& encoding);
 
-/// Converts from `options.encoding`, or checks that the bytes are UTF-8 already.
+/// How many of the first bytes are UTF-8 text, which has no null.
+std::size_t count_utf8_bytes(std::string_view bytes);
+/// Throws unless all of them are. They start on line `line`.
+void require_utf8(std::string_view bytes, Index line);
+
+/// Converts from `options.encoding`, if given. Of the result, it checks only the start.
 Text as_utf8(const Text& bytes, const FileOptions& options);
 
 }  // namespace relieve::cli::reading

@@ -1,0 +1,105 @@
+// Reading CSV files of 200 MB, and a wide one. `memory` is the process's peak over the cells as doubles.
+// If RELIEVE_PYTHON names a Python with pandas, `pandas_s` is the best time of read_csv on the same file.
+#include <benchmark/benchmark.h>
+
+#include <array>
+#include <charconv>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <string>
+
+#include "read/dataset.hpp"
+#include "relieve/core/random.hpp"
+
+namespace {
+
+using relieve::Index;
+
+enum class Form { six_digits, full_precision, genotypes, labels, quoted, decimal_commas };
+
+std::string random_cell(Form form, Index column, relieve::Random& random) {
+  if (form == Form::genotypes) return std::to_string(random.below(3));
+  if (form == Form::labels && column % 2 == 1)
+    return std::array{"low", "medium", "high", ""}.at(random.below(4));
+  std::array<char, 32> digits{};
+  const int precision = form == Form::full_precision ? 17 : 6;
+  std::string cell(digits.data(), std::to_chars(digits.begin(), digits.end(), 4 * random.uniform() - 2,
+                                                std::chars_format::fixed, precision)
+                                      .ptr);
+  if (form == Form::decimal_commas) cell[cell.find('.')] = ',';
+  return form == Form::quoted ? '"' + cell + '"' : cell;
+}
+
+void write_table(const std::string& path, Form form, Index rows, Index columns) {
+  const char separator = form == Form::decimal_commas ? ';' : ',';
+  relieve::Random random(1);
+  std::ofstream file(path);
+  for (Index row = -1; row < rows; ++row) {
+    std::string line;
+    for (Index j = 0; j < columns; ++j) {
+      line.append(row < 0 ? "x" + std::to_string(j) : random_cell(form, j, random)) += separator;
+    }
+    file << line << (row < 0 ? "target\n" : row % 2 == 0 ? "yes\n" : "no\n");
+  }
+}
+
+/// The most memory held since the last call, in bytes. Linux only.
+double take_peak_memory() {
+  std::ifstream status("/proc/self/status");
+  double kilobytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kilobytes;
+  }
+  std::ofstream("/proc/self/clear_refs") << "5";
+  return 1024 * kilobytes;
+}
+
+double pandas_seconds(const std::string& python, const std::string& path, Form form) {
+  const std::string command =
+      python +
+      " -c 'import pandas, sys, timeit; print(min(timeit.repeat(lambda: " + "pandas.read_csv(sys.argv[1]" +
+      (form == Form::decimal_commas ? R"(, sep=";", decimal=",")" : "") + "), number=1, repeat=2)))' '" +
+      path + "'";
+  const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
+  std::array<char, 64> answer{};
+  return output && std::fgets(answer.data(), answer.size(), output.get()) != nullptr
+             ? std::strtod(answer.data(), nullptr)
+             : 0;
+}
+
+void read_csv(benchmark::State& state, Form form, Index rows, Index columns) {
+  const std::string path = std::filesystem::temp_directory_path() / "relieve-bench-read.csv";
+  write_table(path, form, rows, columns);
+  relieve::cli::ReadOptions options;
+  options.target = "target";
+  options.threads = static_cast<int>(state.range(0));
+  take_peak_memory();
+  for ([[maybe_unused]] auto round : state)
+    benchmark::DoNotOptimize(relieve::cli::read_dataset(path, options).missing_cells);
+  const auto cells = static_cast<double>(rows * (columns + 1));
+  state.counters["memory"] = take_peak_memory() / (cells * sizeof(double));
+  state.counters["MB"] = static_cast<double>(std::filesystem::file_size(path)) / 1e6;
+  state.counters["cells"] = {cells, benchmark::Counter::kIsIterationInvariantRate};
+  const char* const python = std::getenv("RELIEVE_PYTHON");
+  if (python != nullptr && options.threads == 0)
+    state.counters["pandas_s"] = pandas_seconds(python, path, form);
+  std::filesystem::remove(path);
+}
+
+void runs(benchmark::internal::Benchmark* run) {
+  run->ArgName("threads")->Arg(0)->Arg(1)->Iterations(3)->Unit(benchmark::kMillisecond)->UseRealTime();
+}
+
+BENCHMARK_CAPTURE(read_csv, six_digits, Form::six_digits, 210'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, wide, Form::six_digits, 200, 50'000)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, narrow, Form::six_digits, 4'800'000, 4)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, full_precision, Form::full_precision, 98'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, genotypes, Form::genotypes, 100'000, 1000)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, half_labels, Form::labels, 290'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, quoted, Form::quoted, 175'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, decimal_commas, Form::decimal_commas, 210'000, 100)->Apply(runs);
+
+}  // namespace

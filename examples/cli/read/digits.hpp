@@ -1,0 +1,84 @@
+// The quick way to read the numbers that most files hold: -123.456, with no exponent. Results are rounded
+// correctly, so they equal those of fast_float, which takes every other number at about twice the time.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "bytes.hpp"
+
+namespace relieve::cli::reading {
+
+inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+template <std::uint64_t base>
+inline constexpr std::array<std::uint64_t, 20> powers_of = [] {
+  std::array<std::uint64_t, 20> powers{1};
+  for (std::size_t at = 1; at < powers.size(); ++at) powers[at] = base * powers[at - 1];
+  return powers;
+}();
+
+/// Appends to `number` the digits at `at`, up to `most`, which is 8 or 0. Returns how many there were.
+inline int take_digits(const char* at, int most, std::uint64_t& number) {
+  constexpr std::uint64_t each = 0x0101010101010101;
+  std::uint64_t word = word_at(at) ^ '0' * each;
+  const int count = std::min(most, first_set(((word + (0x80 - 10) * each) | word) & 0x80 * each));
+  word = word << (32 - 4 * count) << (32 - 4 * count);
+  word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FF;  // pairs of digits, then fours, then all eight
+  word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFF;
+  word = (word * 10'000 + (word >> 32U)) & 0xFFFFFFFF;
+  number = number * powers_of<10>[count] + word;
+  return count;
+}
+
+/// `number` over 10^`places`. The quotient by 5^`places` is taken to 62 bits or more, with its last bit set
+/// if there is a remainder, so that its conversion is the only rounding.
+inline double shift_point(std::uint64_t number, int places) {
+  const int number_shift = __builtin_clzll(number | 1U);
+  const int divisor_shift = __builtin_clzll(powers_of<5>[places]);
+  const __uint128_t dividend = static_cast<__uint128_t>(number << number_shift) << 62U;
+  const std::uint64_t divisor = powers_of<5>[places] << divisor_shift;
+  const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
+  const std::uint64_t remainder = static_cast<std::uint64_t>(dividend) - quotient * divisor;
+  const auto scale_bits = static_cast<std::uint64_t>(1023 - 62 - number_shift + divisor_shift - places)
+                          << 52U;
+  double scale = 0;
+  std::memcpy(&scale, &scale_bits, sizeof scale);
+  return static_cast<double>(static_cast<std::int64_t>(quotient | (remainder != 0 ? 1U : 0U))) * scale;
+}
+
+/// The bytes that `read_simple_number` may look at.
+inline constexpr Index simple_number_reach = 40;
+
+/// Reads up to 7 digits before the mark and 19 in all. Returns where it stopped, or null.
+[[gnu::always_inline]] inline const char* read_simple_number(const char* at, char decimal, double& value) {
+  static constexpr std::array<double, 2> signs{1, -1};
+  const std::size_t is_negative = *at == '-' ? 1 : 0;
+  at += is_negative;
+  const char* const first = at;
+  if (!is_digit(*at)) return nullptr;
+  std::uint64_t number = 0;
+  for (; is_digit(*at) && at != first + 7; ++at) number = 10 * number + (*at - '0');
+  const auto exactly = [](std::uint64_t small) {
+    return static_cast<double>(static_cast<std::int64_t>(small));
+  };
+  if (*at != decimal) {
+    value = signs[is_negative] * exactly(number);
+    return at;
+  }
+  const Index whole_digits = at++ - first - (number == 0 ? 1 : 0);
+  int places = take_digits(at, 8, number);
+  if (places < 8) {
+    value = signs[is_negative] * exactly(number) / exactly(powers_of<10>[places]);
+    return at + places;
+  }
+  places += take_digits(at + 8, 8, number);
+  places += take_digits(at + 16, places / 16 * 8, number);
+  if (whole_digits + places > 19) return nullptr;
+  value = signs[is_negative] * shift_point(number, places);
+  return at + places;
+}
+
+}  // namespace relieve::cli::reading
