@@ -215,6 +215,28 @@ TEST_CASE("the result shows where the information ran out") {
   }
 }
 
+TEST_CASE("by default mRMR puts a useful but redundant column ahead of a constant or an ID") {
+  Random random(8);
+  Eigen::MatrixXd X(500, 4);
+  X.col(0).setZero();
+  X.col(1).setLinSpaced(1, 500);
+  X.col(2) = plain::normals(500, random);
+  X.col(3) = X.col(2) + 0.2 * plain::normals(500, random);
+  const Classes labels = X.col(2).array() > 0;
+  const Picks picks = mrmr(Features(X).with_categorical({1}), labels, all_columns);
+  CHECK(picks.features == Columns{2, 3, 0, 1});
+  CHECK(picks.scores[1] < 0);
+  CHECK(picks.informative == 2);
+  CHECK(mrmr(X, labels, 2, plain::with(Estimator::plugin)).features == Columns{2, 0});
+}
+
+TEST_CASE("the quotient is not won by noise whose redundancy is 0 by luck") {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    const Sum sum(400, false, seed);
+    REQUIRE(mrmr_quotient(sum.X, sum.y, 2).features == Columns{1, 3});
+  }
+}
+
 TEST_CASE("a custom estimator is used, and scores equal but for rounding go to the lower column") {
   Eigen::MatrixXd X = Eigen::MatrixXd::Zero(3, 4);
   X.row(0) << -1, 0.3, 0.1 + 0.2, 0.2;
@@ -229,6 +251,8 @@ TEST_CASE("a custom estimator is used, and scores equal but for rounding go to t
   CHECK(picks.scores.isApprox(Eigen::Vector4d(0.3, 0.25, 0.15, -0.05)));
   options.custom_estimator = [](const Features&, const Features&) { return plain::blank; };
   CHECK_THROWS_AS(mrmr(X, labels, 1, options), OptionError);
+  options.custom_estimator = [](const Features&, const Features&) { return 1e308; };
+  CHECK(jmi(X, labels, 4, options).scores.allFinite());
 }
 
 TEST_CASE("a scorer ranks columns in the order picked") {

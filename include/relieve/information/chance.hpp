@@ -82,4 +82,31 @@ inline double chance_excess(double n, double a, double b, const LogTable& k_log_
   return sum / total - mean * std::log(mean);
 }
 
+/// Remembers recent results by a 64-bit hash of their arguments.
+template <class Value>
+class Memo {
+ public:
+  /// It takes its memory, about `wanted` entries, at the first call.
+  explicit Memo(Index wanted) {
+    while (mask_ < std::min<std::uint64_t>(wanted, 16383)) mask_ = 2 * mask_ + 1;
+  }
+
+  template <class Compute>
+  Value operator()(std::uint64_t key, Compute compute) {
+    if (entries_.empty()) entries_.resize(mask_ + 1);
+    Entry& entry = entries_[key & mask_];
+    if (entry.key != key) entry = {key, compute()};
+    return entry.value;
+  }
+
+ private:
+  struct Entry {
+    std::uint64_t key = 0;
+    Value value{};
+  };
+
+  std::uint64_t mask_ = 63;
+  std::vector<Entry> entries_;
+};
+
 }  // namespace relieve::detail

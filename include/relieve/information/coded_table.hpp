@@ -47,11 +47,15 @@ class CodedTable {
       for_each_column(table, workers, code, until);
     }
     for (Coder& coder : coders) memory_.push_back(coder.release());
-    for (const CodedColumn& column : columns_) (column.list != nullptr ? has_lists_ : has_planes_) = true;
+    for (const CodedColumn& column : columns_) {
+      (column.list != nullptr ? has_lists_ : has_planes_) = true;
+      total_levels_ += column.levels;
+    }
   }
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return size_of(columns_); }
+  [[nodiscard]] Index total_levels() const { return total_levels_; }
   [[nodiscard]] InstructionSet instruction_set() const { return set_; }
   [[nodiscard]] const LogTable& k_log_k() const { return k_log_k_; }
   const CodedColumn& operator[](Index column) const { return columns_[column]; }
@@ -78,14 +82,17 @@ class CodedTable {
 
   /// The same from coded columns, of any table with these rows. `y` must outlive the result.
   [[nodiscard]] Partner partner(const CodedColumn& y, const CodedColumn* given = nullptr) const {
-    const bool planes_alone = !has_lists_ && y.list == nullptr &&
-                              (given == nullptr || given->list == nullptr) &&
-                              suits_planes(y.levels * (given != nullptr ? given->levels : 1));
-    if (!planes_alone) {
+    const bool has_planes = y.list == nullptr && (given == nullptr || given->list == nullptr);
+    if (!has_planes || !suits_planes(y.levels * (given != nullptr ? given->levels : 1))) {
       const Codes strata = given != nullptr ? codes_of(*given, rows_) : Codes{};
       return partner(codes_of(y, rows_), given != nullptr ? &strata : nullptr);
     }
-    return finished(given != nullptr ? crossed_planes(y, *given) : borrowed_planes(y));
+    Partner partner = given != nullptr ? crossed_planes(y, *given) : borrowed_planes(y);
+    if (has_lists_) {
+      partner.cell_of_row =
+          codes_of({size_of(partner.sizes), partner.sizes.data(), partner.planes}, rows_).of_row;
+    }
+    return finished(std::move(partner));
   }
 
  private:
@@ -148,6 +155,7 @@ class CodedTable {
   std::vector<CodedColumn> columns_;
   std::vector<Arena> memory_;
   LogTable k_log_k_;
+  Index total_levels_ = 0;
   bool has_planes_ = false;
   bool has_lists_ = false;
 };

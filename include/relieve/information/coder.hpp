@@ -45,7 +45,8 @@ class CategoryNumbers {
   Count operator()(double cell) {
     const auto key = portable::as<std::uint64_t>(std::isnan(cell) ? missing : cell + 0.0);  // -0 is 0
     if (const Slot& slot = slot_of(key); slot.number != unused) return slot.number;
-    if (4 * size_ >= size_of(slots_)) grow();
+    if (size_ * Index{size_ < 512 ? 16 : 2} >= size_of(slots_))
+      grow();  // collisions cost most while in cache
     slot_of(key) = {key, size_};
     return size_++;
   }

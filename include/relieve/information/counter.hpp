@@ -36,14 +36,13 @@ class alignas(cache_line) Counter {
         rows_(table.rows()),
         words_(words_for(rows_)),
         count_shared_(RELIEVE_KERNEL(table.instruction_set(), count_shared)),
-        count_crosswise_(RELIEVE_KERNEL(table.instruction_set(), count_crosswise)) {
-    while (memo_size_ < std::min<Index>(8 * table.cols(), 16384)) memo_size_ *= 2;
-  }
+        count_crosswise_(RELIEVE_KERNEL(table.instruction_set(), count_crosswise)),
+        level_memo_(4 * table.total_levels()),
+        cell_memo_(4 * table.total_levels()) {}
 
   Dependence measure(const CodedColumn& x, const Partner& partner, bool with_chance) {
     partner_ = &partner;
     with_chance_ = with_chance;
-    if (with_chance) memo_.resize(memo_size_);
     sums_ = {};
     if (x.list == nullptr && partner.planes != nullptr) {
       add_planes(x);
@@ -57,11 +56,6 @@ class alignas(cache_line) Counter {
   struct Sums {
     LogSum cells = 0;   ///< over the counts of X, Y and Z together
     LogSum strata = 0;  ///< over those of X and Z
-    LogSum chance = 0;
-  };
-
-  struct Memo {
-    std::uint64_t key = 0;
     LogSum chance = 0;
   };
 
@@ -176,20 +170,19 @@ class alignas(cache_line) Counter {
     if (!with_chance_) return;
     LogSum chance = 0;
     for (Index level = 0; level < levels; ++level) {
-      const std::uint64_t key = stratum.shape + counts[level];
-      Memo& memo = memo_[key & (memo_size_ - 1)];
-      if (memo.key != key) memo = {key, chance_of(stratum, counts[level])};
-      chance += memo.chance;
+      chance += level_memo_(stratum.shape + counts[level], [&] { return chance_of(stratum, counts[level]); });
     }
     sums_.chance += chance;
   }
 
   /// What chance adds for a level that has `count` of the stratum's rows.
-  [[gnu::noinline]] [[nodiscard]] LogSum chance_of(const Partner::Stratum& stratum, Count count) const {
+  [[gnu::noinline]] [[nodiscard]] LogSum chance_of(const Partner::Stratum& stratum, Count count) {
     double sum = 0;
     for (Count at = stratum.first_run; at < stratum.last_run; ++at) {
       const Partner::Run run = partner_->runs[at];
-      sum += run.cells * chance_excess(stratum.size, count, run.size, *k_log_k_);
+      const std::uint64_t key = scramble(std::uint64_t{stratum.size} << 32U | run.size) + count;
+      sum += run.cells *
+             cell_memo_(key, [&] { return chance_excess(stratum.size, count, run.size, *k_log_k_); });
     }
     return k_log_k_->to_fixed(sum);
   }
@@ -199,8 +192,9 @@ class alignas(cache_line) Counter {
   Index words_;
   decltype(&portable::count_shared) count_shared_;
   decltype(&portable::count_crosswise) count_crosswise_;
-  Index memo_size_ = 256;
-  std::vector<Memo> memo_;  ///< margins recur from pair to pair, above all between quantile bins
+  // Margins recur from pair to pair, above all between quantile bins.
+  Memo<LogSum> level_memo_;
+  Memo<double> cell_memo_;
 
   const Partner* partner_ = nullptr;
   bool with_chance_ = false;

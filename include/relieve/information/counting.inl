@@ -116,10 +116,10 @@ inline void count_by_tiles(const Word* a, Index a_count, const Word* b, Index b_
 inline void count_shared(const Word* a, Index a_count, const Word* b, Index b_count, Index words,
                          Count* out) {
   constexpr Index run = 256;  // its counts fit in 16 bits, and its planes in the first cache
-  constexpr bool counts_bits_natively = vector_bytes == 64;
+  constexpr bool counts_in_one_step = vector_bytes == 64;  // only AVX-512 has a count of whole lanes
   for (Index first = 0; first < words;) {
     Stretch stretch{words, words - first < run ? words - first : run, b_count + 1, first == 0};
-    if (counts_bits_natively || stretch.length < 2 * adder_words) {
+    if (counts_in_one_step || stretch.length < 2 * adder_words) {
       count_by_tiles(a + first, a_count, b + first, b_count, stretch, out);
     } else {
       stretch.length -= stretch.length % adder_words;

@@ -25,13 +25,21 @@ namespace detail {
 class Rule {
  public:
   Rule(Criterion criterion, const InformationOptions& options, Index rows)
-      : criterion_(criterion), floor_(quotient_floor(options, rows)) {}
+      : criterion_(criterion),
+        floor_(quotient_floor(options, rows)),
+        follows_peers_(uses_counts(options) && options.estimator == Estimator::plugin) {}
 
   /// Whether a pick s is taken in through I(X;Y|s), and not I(X;s).
   [[nodiscard]] bool is_conditional() const { return !is(Criterion::mrmr) && !is(Criterion::mrmr_quotient); }
 
   /// Whether taking in a pick can only lower the score, so that a column already behind can wait.
   [[nodiscard]] bool only_falls() const { return !is(Criterion::jmi) && !is(Criterion::disr); }
+
+  /// Whether a column waits until no other is left. By the difference, a constant column or an ID scores 0,
+  /// and would go ahead of every useful column that is more redundant than relevant.
+  [[nodiscard]] bool comes_last(double relevance) const {
+    return is(Criterion::mrmr) && !follows_peers_ && relevance == 0;
+  }
 
   [[nodiscard]] double start(double relevance) const {
     if (is(Criterion::jmim)) return infinity;
@@ -76,6 +84,7 @@ class Rule {
 
   Criterion criterion_;
   double floor_;
+  bool follows_peers_;
 };
 
 }  // namespace detail

@@ -29,7 +29,7 @@ inline double estimate_from_cells(const Features& a, const Features& b, const In
   const double estimate = options.custom_estimator ? options.custom_estimator(a, b)
                                                    : neighbor_information(a, b, options.neighbors, execution);
   require(std::isfinite(estimate), "the custom estimator gave ", estimate, "; it must give a finite number");
-  return std::max(0.0, estimate);
+  return std::clamp(estimate, 0.0, 1e100);  // so that sums of estimates stay finite
 }
 
 /// A rough time for one estimate on one thread.

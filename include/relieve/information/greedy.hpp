@@ -77,7 +77,12 @@ class Greedy {
         columns_(is_free.size()) {
     for (Index column = 0; column < size_of(columns_); ++column) {
       columns_[column].value = rule_.start(job.relevance[column]);
-      columns_[column].is_free = is_free[column];
+      if (!is_free[column]) continue;
+      if (rule_.comes_last(job.relevance[column])) {
+        reserve_.push_back(column);
+      } else {
+        admit(column);
+      }
     }
   }
 
@@ -97,10 +102,15 @@ class Greedy {
     double value = 0;
     double score = 0;  ///< as of the last sweep; an upper bound if it has not seen every pick
     Count seen = 0;    ///< the picks taken in
-    bool is_free = false;
+    bool is_candidate = false;
     bool helps = false;
     bool repeats = false;
   };
+
+  void admit(Index number) {
+    columns_[number].is_candidate = true;
+    ++candidates_;
+  }
 
   void add_probe(Index pick) {
     Estimates& estimates = job_->estimates;
@@ -129,24 +139,28 @@ class Greedy {
   // Which columns wait depends on the threads' timing. The winner does not: no column that ties with it
   // waits.
   Index best_column() {
+    if (candidates_ == 0) {
+      for (const Index number : reserve_) admit(number);
+    }
+    --candidates_;
     std::atomic<double> best{-infinity};
     job_->estimates.for_each(size_of(columns_), [&](Index number, int worker) {
       const Column& column = columns_[number];
-      if (!column.is_free) return;
+      if (!column.is_candidate) return;
       double known = best.load(std::memory_order_relaxed);
       catch_up(number, tied_with(known), worker);
       while (column.score > known && !best.compare_exchange_weak(known, column.score)) {
       }
     });
     const double floor = tied_with(best);
-    const auto wins = [floor](const Column& column) { return column.is_free && column.score >= floor; };
+    const auto wins = [floor](const Column& column) { return column.is_candidate && column.score >= floor; };
     return std::find_if(columns_.begin(), columns_.end(), wins) - columns_.begin();
   }
 
   void take(Index number, bool is_forced) {
     catch_up(number, -infinity, 0);
     Column& column = columns_[number];
-    column.is_free = false;
+    column.is_candidate = false;
     const double relevance = job_->relevance[number];
     const bool informs =
         probes_.empty() ? relevance > 0 : rule_.sees_information(column.value, relevance, column.helps);
@@ -169,7 +183,9 @@ class Greedy {
   Index count_;
   Picks picks_;
   std::vector<Column> columns_;
-  std::vector<Probe> probes_;  ///< one for each earlier pick, emptied once every column has seen it
+  Index candidates_ = 0;
+  std::vector<Index> reserve_;  ///< free columns that become candidates when there are no others
+  std::vector<Probe> probes_;   ///< one for each earlier pick, emptied once every column has seen it
 };
 
 }  // namespace detail

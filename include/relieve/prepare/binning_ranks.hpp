@@ -43,7 +43,8 @@ class RankFinder {
         std::min(top / 2 / (bulk.high / 2 - bulk.low / 2), std::numeric_limits<double>::max());
     int* bucket_of = bucket_of_.reserve(size);
     find_buckets_(cells, size, bulk.low, scale, top, bucket_of);
-    counts_.assign(buckets + 1, 0);
+    counts_.clear();
+    counts_.resize(buckets + 1);
     std::uint32_t* counts = counts_.data();
 #pragma GCC unroll 4
     for (Index at = 0; at < size; ++at) ++counts[bucket_of[at]];
@@ -61,12 +62,13 @@ class RankFinder {
   }
 
  private:
-  /// The range of a few cells, which a wild one seldom stretches. The end buckets take what lies outside.
+  /// The range that two small samples share, which wild cells seldom stretch. The end buckets take the rest.
   [[nodiscard]] CellBounds bulk_of(CellBounds whole) const {
-    std::array<double, 32> sample{};
-    for (Index at = 0; at < size_of(sample); ++at)
-      sample[at] = cells_[at * (size_ - 1) / (size_of(sample) - 1)];
-    const CellBounds bulk = bounds_of(sample.data(), size_of(sample));
+    std::array<double, 64> samples{};
+    for (Index at = 0; at < 64; ++at) samples[at % 2 * 32 + at / 2] = cells_[at * size_ / 64];
+    const CellBounds even = bounds_of(samples.data(), 32);
+    const CellBounds odd = bounds_of(samples.data() + 32, 32);
+    const CellBounds bulk{std::max(even.low, odd.low), std::min(even.high, odd.high)};
     return bulk.low < bulk.high ? bulk : whole;
   }
 
