@@ -1,9 +1,12 @@
-// Reading CSV files of 200 MB, and a wide one. `memory` is the process's peak over the cells as doubles.
-// If RELIEVE_PYTHON names a Python with pandas, `pandas_s` is the best time of read_csv on the same file.
+// Reading CSV files of 200 MB, and a wide one: the best of three runs.
+// `memory` is the process's peak over the cells as doubles.
+// If RELIEVE_PYTHON names a Python with pandas, `pandas_s` is the same for its read_csv.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -18,17 +21,30 @@ namespace {
 
 using relieve::Index;
 
-enum class Form { six_digits, full_precision, genotypes, labels, quoted, decimal_commas };
+enum class Form {
+  six_digits,
+  shortest,
+  seventeen_digits,
+  identifiers,
+  genotypes,
+  labels,
+  quoted,
+  decimal_commas
+};
 
 std::string random_cell(Form form, Index column, relieve::Random& random) {
   if (form == Form::genotypes) return std::to_string(random.below(3));
   if (form == Form::labels && column % 2 == 1)
     return std::array{"low", "medium", "high", ""}.at(random.below(4));
+  if (form == Form::identifiers && column == 0) return "sample" + std::to_string(random.bits() >> 8U);
   std::array<char, 32> digits{};
-  const int precision = form == Form::full_precision ? 17 : 6;
-  std::string cell(digits.data(), std::to_chars(digits.begin(), digits.end(), 4 * random.uniform() - 2,
-                                                std::chars_format::fixed, precision)
-                                      .ptr);
+  const double value = 4 * random.uniform() - 2;
+  const int places = form == Form::seventeen_digits ? 17 : 6;
+  std::string cell(
+      digits.data(),
+      form == Form::shortest
+          ? std::to_chars(digits.begin(), digits.end(), value).ptr
+          : std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, places).ptr);
   if (form == Form::decimal_commas) cell[cell.find('.')] = ',';
   return form == Form::quoted ? '"' + cell + '"' : cell;
 }
@@ -61,7 +77,7 @@ double pandas_seconds(const std::string& python, const std::string& path, Form f
   const std::string command =
       python +
       " -c 'import pandas, sys, timeit; print(min(timeit.repeat(lambda: " + "pandas.read_csv(sys.argv[1]" +
-      (form == Form::decimal_commas ? R"(, sep=";", decimal=",")" : "") + "), number=1, repeat=2)))' '" +
+      (form == Form::decimal_commas ? R"(, sep=";", decimal=",")" : "") + "), number=1, repeat=3)))' '" +
       path + "'";
   const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
   std::array<char, 64> answer{};
@@ -77,12 +93,20 @@ void read_csv(benchmark::State& state, Form form, Index rows, Index columns) {
   options.target = "target";
   options.threads = static_cast<int>(state.range(0));
   take_peak_memory();
-  for ([[maybe_unused]] auto round : state)
-    benchmark::DoNotOptimize(relieve::cli::read_dataset(path, options).missing_cells);
+  const auto read_once = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    const relieve::cli::Dataset data = relieve::cli::read_dataset(path, options);
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  double best = 0;
+  for ([[maybe_unused]] auto round : state) {
+    best = std::min({read_once(), read_once(), read_once()});
+    state.SetIterationTime(best);
+  }
   const auto cells = static_cast<double>(rows * (columns + 1));
   state.counters["memory"] = take_peak_memory() / (cells * sizeof(double));
   state.counters["MB"] = static_cast<double>(std::filesystem::file_size(path)) / 1e6;
-  state.counters["cells"] = {cells, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["ns_a_cell"] = 1e9 * best / cells;
   const char* const python = std::getenv("RELIEVE_PYTHON");
   if (python != nullptr && options.threads == 0)
     state.counters["pandas_s"] = pandas_seconds(python, path, form);
@@ -90,13 +114,15 @@ void read_csv(benchmark::State& state, Form form, Index rows, Index columns) {
 }
 
 void runs(benchmark::internal::Benchmark* run) {
-  run->ArgName("threads")->Arg(0)->Arg(1)->Iterations(3)->Unit(benchmark::kMillisecond)->UseRealTime();
+  run->ArgName("threads")->Arg(0)->Arg(1)->Iterations(1)->Unit(benchmark::kMillisecond)->UseManualTime();
 }
 
 BENCHMARK_CAPTURE(read_csv, six_digits, Form::six_digits, 210'000, 100)->Apply(runs);
 BENCHMARK_CAPTURE(read_csv, wide, Form::six_digits, 200, 50'000)->Apply(runs);
 BENCHMARK_CAPTURE(read_csv, narrow, Form::six_digits, 4'800'000, 4)->Apply(runs);
-BENCHMARK_CAPTURE(read_csv, full_precision, Form::full_precision, 98'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, shortest, Form::shortest, 103'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, seventeen_digits, Form::seventeen_digits, 98'000, 100)->Apply(runs);
+BENCHMARK_CAPTURE(read_csv, identifiers, Form::identifiers, 205'000, 100)->Apply(runs);
 BENCHMARK_CAPTURE(read_csv, genotypes, Form::genotypes, 100'000, 1000)->Apply(runs);
 BENCHMARK_CAPTURE(read_csv, half_labels, Form::labels, 290'000, 100)->Apply(runs);
 BENCHMARK_CAPTURE(read_csv, quoted, Form::quoted, 175'000, 100)->Apply(runs);

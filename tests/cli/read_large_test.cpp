@@ -67,6 +67,9 @@ TEST_CASE("numbers of every length are rounded as strtod rounds them") {
     add_digits(1 + random.below(2) * random.below(9));
     if (random.below(8) > 0) cell += '.';
     add_digits(random.below(26));
+    if (random.below(3) == 0)
+      cell += std::array{"e-", "E+", "e"}.at(random.below(3)) + std::to_string(random.below(3)) +
+              std::to_string(random.below(10));
     cells.push_back(cell);
   }
   const Eigen::VectorXd values = load(column_of(cells)).features.column(0);

@@ -94,6 +94,14 @@ TEST_CASE("labels that differ by case or spaces are one label") {
   CHECK(load(column_of({"no", "No", "no"}), options).levels[0].size() == 2);
 }
 
+TEST_CASE("a label that may be misspelled is named") {
+  Texts cells(8, "good");
+  cells[2] = "ｇｏｏｄ";
+  cells[4] = "good.";
+  CHECK(load(column_of(cells)).levels[0] == Texts{"good", "good."});
+  CHECK_THAT(notes_of(load(column_of(cells))), Contains("the one 'good.' may be meant as 'good'"));
+}
+
 TEST_CASE("genotypes keep their case") {
   const Dataset data = load(column_of({"aa", "Aa", "AA", "aa"}));
   CHECK(data.levels[0] == Texts{"AA", "Aa", "aa"});

@@ -14,7 +14,7 @@ void use(const relieve::Selector& selector) {
   std::vector<relieve::ColumnLabel> labels;
   for (const relieve::SelectorInput& input : selector.inputs()) labels.push_back(input.label);
   Eigen::MatrixXd table = Eigen::MatrixXd::Zero(2, static_cast<relieve::Index>(labels.size()));
-  table.row(1).setConstant(NAN);
+  for (relieve::Index j = 0; j < table.cols(); ++j) table(1, j) = NAN;
   try {
     if (selector.transform_by_name(table, labels).cols() !=
         static_cast<relieve::Index>(selector.names().size()))

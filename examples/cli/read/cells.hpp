@@ -105,6 +105,7 @@ inline std::string without_grouping(std::string_view text, char decimal) {
 
 /// A finite number as a spreadsheet may show it: 1.5e3, +2, -$1,234.50 or 12%.
 inline std::optional<double> read_number(std::string_view text, char decimal) {
+  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return {};
   double value = 0;
   const auto is_plain = [&](std::string_view digits) {
     return !digits.empty() && read_plain_number(digits, decimal, value) == end_of(digits);

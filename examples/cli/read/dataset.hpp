@@ -29,6 +29,8 @@ class Original {
   [[nodiscard]] char separator() const;
   /// The file's decimal mark, '.' or ','.
   [[nodiscard]] char decimal() const;
+  /// Whether a copy of the table needs a byte-order mark to open in a spreadsheet as the file does.
+  [[nodiscard]] bool needs_mark() const;
   /// False for a column with an empty cell in the header, such as an index.
   [[nodiscard]] bool is_named(Index column) const;
   /// The number, among all the rows, of a row of the data set.

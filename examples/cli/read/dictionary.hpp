@@ -1,12 +1,14 @@
 // Numbering distinct texts in order of arrival.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "relieve/core/config.hpp"
+#include "relieve/core/errors.hpp"
 
 namespace relieve::cli::reading {
 
@@ -20,13 +22,16 @@ class Dictionary {
     return {texts_.data() + starts_[number], starts_[number + 1] - starts_[number]};
   }
 
-  [[nodiscard]] Index find(std::string_view text) const { return slots_[slot_of(text)]; }
+  [[nodiscard]] Index find(std::string_view text) const {
+    return slots_[place_of(text, hash_of(text))].number;
+  }
 
   /// The text's number. A new text gets the one that `size()` gave before.
   Index add(std::string_view text) {
-    Index& slot = slots_[slot_of(text)];
-    if (slot != absent) return slot;
-    slot = size();
+    const std::uint32_t hash = hash_of(text);
+    Slot& slot = slots_[place_of(text, hash)];
+    if (slot.number != absent) return slot.number;
+    slot = {hash, static_cast<std::int32_t>(size())};
     texts_ += text;
     starts_.push_back(texts_.size());
     if (2 * size() > detail::size_of(slots_)) grow();
@@ -34,21 +39,37 @@ class Dictionary {
   }
 
  private:
-  [[nodiscard]] std::size_t slot_of(std::string_view text) const {
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::int32_t number = absent;
+  };
+
+  static std::uint32_t hash_of(std::string_view text) {
+    return static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+  }
+
+  template <class Test>
+  [[nodiscard]] std::size_t probe(std::uint32_t hash, const Test& is_it) const {
     const std::size_t mask = slots_.size() - 1;
-    std::size_t slot = std::hash<std::string_view>()(text) & mask;
-    while (slots_[slot] != absent && (*this)[slots_[slot]] != text) slot = (slot + 1) & mask;
-    return slot;
+    std::size_t place = hash & mask;
+    while (slots_[place].number != absent && !is_it(slots_[place])) place = (place + 1) & mask;
+    return place;
+  }
+
+  [[nodiscard]] std::size_t place_of(std::string_view text, std::uint32_t hash) const {
+    return probe(hash, [&](Slot slot) { return slot.hash == hash && (*this)[slot.number] == text; });
   }
 
   void grow() {
-    slots_.assign(2 * slots_.size(), absent);
-    for (Index number = 0; number < size(); ++number) slots_[slot_of((*this)[number])] = number;
+    detail::require<LimitError>(size() < Index{1} << 30U, "the table has over a billion different labels");
+    for (const Slot slot : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+      if (slot.number != absent) slots_[probe(slot.hash, [](Slot) { return false; })] = slot;
+    }
   }
 
   std::string texts_;
   std::vector<std::size_t> starts_{0};
-  std::vector<Index> slots_ = std::vector<Index>(16, absent);
+  std::vector<Slot> slots_ = std::vector<Slot>(16);
 };
 
 }  // namespace relieve::cli::reading

@@ -1,4 +1,4 @@
-// The quick way to read the numbers that most files hold: -123.456, with no exponent. Results are rounded
+// The quick way to read the numbers that most files hold: -123.456 or 1.5e-03. Results are rounded
 // correctly, so they equal those of fast_float, which takes every other number at about twice the time.
 #pragma once
 
@@ -13,12 +13,15 @@ namespace relieve::cli::reading {
 
 inline bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-template <std::uint64_t base>
-inline constexpr std::array<std::uint64_t, 20> powers_of = [] {
-  std::array<std::uint64_t, 20> powers{1};
+template <std::uint64_t base, std::size_t count>
+inline constexpr std::array<std::uint64_t, count> powers_of = [] {
+  std::array<std::uint64_t, count> powers{1};
   for (std::size_t at = 1; at < powers.size(); ++at) powers[at] = base * powers[at - 1];
   return powers;
 }();
+
+inline constexpr auto tens = powers_of<10, 9>;
+inline constexpr auto fives = powers_of<5, 28>;
 
 /// Appends to `number` the digits at `at`, up to `most`, which is 8 or 0. Returns how many there were.
 inline int take_digits(const char* at, int most, std::uint64_t& number) {
@@ -29,7 +32,7 @@ inline int take_digits(const char* at, int most, std::uint64_t& number) {
   word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FF;  // pairs of digits, then fours, then all eight
   word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFF;
   word = (word * 10'000 + (word >> 32U)) & 0xFFFFFFFF;
-  number = number * powers_of<10>[count] + word;
+  number = number * tens[count] + word;
   return count;
 }
 
@@ -37,9 +40,9 @@ inline int take_digits(const char* at, int most, std::uint64_t& number) {
 /// if there is a remainder, so that its conversion is the only rounding.
 inline double shift_point(std::uint64_t number, int places) {
   const int number_shift = __builtin_clzll(number | 1U);
-  const int divisor_shift = __builtin_clzll(powers_of<5>[places]);
+  const int divisor_shift = __builtin_clzll(fives[places]);
   const __uint128_t dividend = static_cast<__uint128_t>(number << number_shift) << 62U;
-  const std::uint64_t divisor = powers_of<5>[places] << divisor_shift;
+  const std::uint64_t divisor = fives[places] << divisor_shift;
   const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
   const std::uint64_t remainder = static_cast<std::uint64_t>(dividend) - quotient * divisor;
   const auto scale_bits = static_cast<std::uint64_t>(1023 - 62 - number_shift + divisor_shift - places)
@@ -47,6 +50,10 @@ inline double shift_point(std::uint64_t number, int places) {
   double scale = 0;
   std::memcpy(&scale, &scale_bits, sizeof scale);
   return static_cast<double>(static_cast<std::int64_t>(quotient | (remainder != 0 ? 1U : 0U))) * scale;
+}
+
+inline bool is_exponent(const char* at) {
+  return (*at == 'e' || *at == 'E') && (at[1] == '-' || at[1] == '+') && is_digit(at[2]) && is_digit(at[3]);
 }
 
 /// The bytes that `read_simple_number` may look at.
@@ -70,15 +77,21 @@ inline constexpr Index simple_number_reach = 40;
   }
   const Index whole_digits = at++ - first - (number == 0 ? 1 : 0);
   int places = take_digits(at, 8, number);
-  if (places < 8) {
-    value = signs[is_negative] * exactly(number) / exactly(powers_of<10>[places]);
+  if (places < 8 && !is_exponent(at + places)) {
+    value = signs[is_negative] * exactly(number) / exactly(tens[places]);
     return at + places;
   }
-  places += take_digits(at + 8, 8, number);
+  places += take_digits(at + 8, places / 8 * 8, number);
   places += take_digits(at + 16, places / 16 * 8, number);
   if (whole_digits + places > 19) return nullptr;
+  at += places;
+  if (is_exponent(at)) {
+    places += (at[1] == '-' ? 1 : -1) * (10 * (at[2] - '0') + (at[3] - '0'));
+    at += 4;
+    if (places < 0 || places >= detail::size_of(fives)) return nullptr;
+  }
   value = signs[is_negative] * shift_point(number, places);
-  return at + places;
+  return at;
 }
 
 }  // namespace relieve::cli::reading

@@ -172,7 +172,7 @@ class Grid {
 
   double as_number(std::string_view cell, Index column, Index line) {
     const std::string_view content = content_of(cell);
-    if (content.empty()) return detail::missing;
+    if (means_missing(content)) return detail::missing;
     const std::optional<double> number = read_number(content, sheet_->decimal());
     if (!number) {
       Sheet::require_sound(cell, line);

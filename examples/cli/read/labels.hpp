@@ -79,6 +79,7 @@ class Labels {
                               apart ? " are kept apart, since case may matter there."
                                     : " count as one (--exact-labels keeps them apart)."));
     }
+    note_misspelling(entries, column, notes);
     return levels;
   }
 
@@ -133,6 +134,21 @@ class Labels {
     std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
       return std::tie(a.value, a.key, b.copies, a.text) < std::tie(b.value, b.key, a.copies, b.text);
     });
+  }
+
+  /// Names a rare label that is within two letters of a common one, such as "setosa." or "setsoa".
+  static void note_misspelling(const std::vector<Entry>& entries, const std::string& column, Notes& notes) {
+    if (entries.size() > 30) return;
+    for (const Entry& rare : entries) {
+      if (rare.copies != 1 || std::any_of(rare.text.begin(), rare.text.end(), is_digit)) continue;
+      for (const Entry& common : entries) {
+        if (common.copies < 5 || common.key.size() < 3 || common.key == rare.key) continue;
+        if (edit_distance(rare.key, common.key) > (common.key.size() > 3 ? 2 : 1)) continue;
+        notes.push_back(message("In ", in_quotes(column), ", the one ", in_quotes(rare.text),
+                                " may be meant as ", in_quotes(common.text), "."));
+        return;
+      }
+    }
   }
 
   /// True of genotypes (AA, Aa, aa), alleles (A, a) and codes that run through the alphabet in both cases.

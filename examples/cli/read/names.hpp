@@ -26,6 +26,7 @@ inline std::u32string folded(std::string_view text) {
     for (; at < text.size() && continues_character(text[at]); ++at) {
       letter = letter << 6U | (static_cast<unsigned char>(text[at]) & 0x3FU);
     }
+    if (letter >= U'！' && letter <= U'～') letter -= U'！' - U'!';  // full-width forms
     if (letter > U' ' && letter != U'\u00A0' && letter != U'\u3000') {
       key +=
           static_cast<char32_t>(unicode != locale_t{} ? towlower_l(letter, unicode) : std::towlower(letter));

@@ -45,6 +45,7 @@ std::string heading_of(const Original::Parts& parts, Index column, bool is_first
 
 const std::vector<std::string>& Original::names() const { return parts_->names; }
 char Original::separator() const { return parts_->sheet.separator(); }
+bool Original::needs_mark() const { return parts_->sheet.needs_mark(); }
 char Original::decimal() const { return parts_->sheet.decimal(); }
 
 bool Original::is_named(Index column) const {
@@ -84,7 +85,7 @@ void Original::write(const std::vector<Index>& columns, std::ostream& out,
     detail::require_in_range(column, detail::size_of(names()), "column");
     headings.push_back(heading_of(*parts_, column, headings.empty()));
   }
-  if (parts_->sheet.needs_mark()) out << "\uFEFF";
+  if (needs_mark()) out << "\uFEFF";
   write_line({headings.begin(), headings.end()});
   for_each_typed_row(*parts_, columns, write_line);
 }

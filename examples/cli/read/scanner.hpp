@@ -16,9 +16,12 @@ class NumberScanner {
   [[nodiscard]] bool can_look_ahead(const char* at) const { return end_ - at > simple_number_reach; }
 
   [[gnu::always_inline]] bool take_simple(Cells& cells, double& value) const {
-    const char* const start = cells.rest().data();
+    const char* start = cells.rest().data();
     if (!can_look_ahead(start)) return false;
-    if (*start == '"') return pass_quote(cells, read_simple_number(start + 1, decimal_, value));
+    if (*start <= '"') {
+      if (*start == '"') return pass_quote(cells, read_simple_number(start + 1, decimal_, value));
+      if (*start == ' ') ++start;
+    }
     return pass(cells, read_simple_number(start, bare_decimal_, value));
   }
 

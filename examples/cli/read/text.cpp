@@ -251,6 +251,7 @@ void require_utf8(std::string_view bytes, Index line) {
   const std::size_t good = count_utf8_bytes(bytes);
   if (good == bytes.size()) return;
   fail<DataError>("line ", line + count_line_ends(bytes.substr(0, good)),
+                  bytes[good] == '\0' ? " has a null byte, so it" : "",
                   " is not UTF-8 text: save the file as CSV (UTF-8), or name its encoding with"
                   " --encoding, such as Windows-1252, GBK or UTF-16");
 }
