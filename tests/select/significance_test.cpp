@@ -120,6 +120,18 @@ TEST_CASE("false-discovery control keeps more weak columns than family-wise cont
   CHECK(detail::size_of(result.kept) - found <= found / 8);
 }
 
+TEST_CASE("the noise level is where the p-value crosses the level") {
+  Random random(9);
+  const Eigen::MatrixXd noise = simulated::gaussians(1, 79, random);
+  const auto compared = [&](double score) {
+    return detail::NoiseComparison(Eigen::VectorXd::Constant(1, score), noise);
+  };
+  const double level = compared(0).family_noise_level(0.05, 0)[0];
+  CHECK(compared(0).noise_level(0.05)[0] == level);
+  CHECK(compared(level + 1e-9).family_p_values()[0] == 0.05);
+  CHECK(compared(level - 1e-9).family_p_values()[0] > 0.05);
+}
+
 TEST_CASE("q-values are Benjamini and Hochberg's") {
   const Eigen::VectorXd q_values = detail::q_values_of(Eigen::Vector4d(0.04, 0.01, 0.5, 0.03));
   CHECK(q_values.isApprox(Eigen::Vector4d(0.16 / 3, 0.04, 0.5, 0.16 / 3)));
@@ -150,6 +162,10 @@ TEST_CASE("the label shuffle says whether anything matters") {
   CHECK(found.p_value == 1.0 / 80);
   CHECK(found.best > *std::max_element(found.shuffled_best.begin(), found.shuffled_best.end()));
   CHECK(label_shuffle_test(noise.features, noise.target, ranker).p_value > 0.05);
+  CHECK(label_shuffle_test(Eigen::MatrixXd::Ones(100, 2), noise.target, ranker).best == 0);
+  InformationOptions without_it;
+  without_it.excluded = {0};
+  CHECK(label_shuffle_test(strong.features, strong.target, {Criterion::mrmr, without_it}).best < 10);
 }
 
 TEST_CASE("a greedy pick stays only if it adds information") {
@@ -193,6 +209,33 @@ TEST_CASE("a test refuses too few or too many shuffles") {
                     Contains("at least 99 shuffles"));
   options.shuffles = max_shuffles + 1;
   CHECK_THROWS_AS(significance(table.features, table.target, {}, options), LimitError);
+  options.shuffles = max_shuffles;
+  CHECK_THROWS_AS(significance(Eigen::MatrixXd::Zero(20, 30'000), table.target, {}, options), LimitError);
   options.cutoff = Cutoff::top(1);
   CHECK_THROWS_AS(significance(table.features, table.target, {}, options), OptionError);
+}
+
+TEST_CASE("a column is measured against its own noise, however small that is beside the others'") {
+  Eigen::MatrixXd cells = simulated::make(simulated::one_strong, 100, 20).features.to_matrix();
+  cells.col(0) /= 1000;
+  CHECK(significance(cells, classes(simulated::every(2, 100)), mean_gaps).kept == Columns{0});
+}
+
+TEST_CASE("lucky shuffles of columns that otherwise score 0 do not hide a true column") {
+  Eigen::MatrixXd noise = Eigen::MatrixXd::Zero(80, 79);
+  noise.topRows(79).setIdentity();
+  Eigen::VectorXd scores = Eigen::VectorXd::Zero(80);
+  scores[79] = 2;
+  const Eigen::VectorXd p_values = detail::NoiseComparison(scores, noise).family_p_values();
+  CHECK(p_values[79] == 1.0 / 80);
+  CHECK(p_values.head(79).minCoeff() > 0.5);
+}
+
+TEST_CASE("family-wise p-values step down, and never fall along the ranking") {
+  Eigen::MatrixXd noise(3, 4);
+  noise << 9, -1, 0, 1, -1, 9, 0, 1, 0, -1, 9, 1;
+  // A 9 stands 9 deviations above its column's other shuffles, and the scores stand 12, 8 and 7.9 above
+  // theirs.
+  const Eigen::Vector3d scores = 2.25 + std::sqrt(62.75 / 3) * Eigen::Array3d(12, 8, 7.9);
+  CHECK(detail::NoiseComparison(scores, noise).family_p_values() == Eigen::Vector3d(0.2, 0.6, 0.6));
 }

@@ -129,6 +129,14 @@ inline Table rare_flags(Index rows, Index columns, Random& random) {
   return {std::move(cells), relieve::classes(every(10, rows)), 0};
 }
 
+/// One flag, set in a fifth of the smaller class, among Gaussian noise: weak, but it decides who is near
+/// whom.
+inline Table weak_flag(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  for (Index row = 0; row < rows; ++row) cells(row, 0) = row % 4 == 0 && random.below(5) == 0 ? 1 : 0;
+  return {std::move(cells), relieve::classes(every(4, rows)), 1};
+}
+
 /// Patients of 2 to 8 rows. Each has one label, and values that vary little from row to row.
 inline Table grouped_noise(Index rows, Index columns, Random& random) {
   Eigen::MatrixXd cells = 0.3 * gaussians(rows, columns, random);

@@ -100,7 +100,8 @@ class InformationTest {
     }
     // One table's own chance is about exp(-rows x information), and the p-value can be no less.
     const double own_chance = std::exp(-static_cast<double>(column.rows()) * real);
-    if (p_value <= level && !is_well_filled(column) && std::max(p_value, own_chance) > level * safe_margin) {
+    if (p_value <= level && std::max(p_value, own_chance) > level * safe_margin &&
+        !is_well_filled(column, strata)) {
       p_value = std::max(p_value, counted_p_value(column, strata, real, level));
     }
     const double bar = std::max(tail.information_at(level), p_value > level ? real : 0);
@@ -127,14 +128,21 @@ class InformationTest {
     return taken;
   }
 
-  /// Whether every count is large enough for the fitted tail to hold far out.
-  [[nodiscard]] bool is_well_filled(const CodedTable& column) const {
-    constexpr Index least_expected = 10;
-    std::vector<Index> sizes(target_->levels);
-    for (const Count level : target_->of_row) ++sizes[level];
+  /// Whether the fitted tail holds far out: the column's rarest level expects ten rows of the target's
+  /// rarest, and ten of those that are not at their stratum's commonest target.
+  [[nodiscard]] bool is_well_filled(const CodedTable& column, const Codes& strata) const {
+    const Partner cells = column.partner(*target_, &strata);
+    Index unexplained = 0;
+    auto first = cells.sizes.begin();
+    for (const Partner::Stratum& stratum : cells.strata) {
+      const auto last = cells.sizes.begin() + stratum.end;
+      unexplained += stratum.size - *std::max_element(first, last);
+      first = last;
+    }
+    const std::vector<Count> levels = column.partner(*target_).sizes;
+    const Index rows = std::min<Index>(unexplained, *std::min_element(levels.begin(), levels.end()));
     const Index rarest = *std::min_element(column[0].sizes, column[0].sizes + column[0].levels);
-    return !grouped_ &&
-           rarest * *std::min_element(sizes.begin(), sizes.end()) >= least_expected * column.rows();
+    return !grouped_ && rarest * rows >= 10 * column.rows();
   }
 
   /// The p-value by counting, from enough shuffles to reach `level` or to rule it out.

@@ -23,8 +23,8 @@ class NoiseComparison {
         center_(Eigen::VectorXd::Zero(scores.size())),
         spread_(scores.size()) {
     const Eigen::VectorXd squares = center_noise();
-    const double common = common_variance(squares);
-    for (Index j = 0; j < columns(); ++j) standardize(j, scores[j] / unit_, squares[j], common);
+    const double typical = typical_variance(squares);
+    for (Index j = 0; j < columns(); ++j) standardize(j, scores[j] / unit_, squares[j], typical);
     ranking_ = ranking_of(excess_);
   }
 
@@ -34,14 +34,17 @@ class NoiseComparison {
     std::vector<double> bars(columns());
     for (Index rank = 0; rank < columns(); ++rank) bars[rank] = bar(ranking_[rank]);
     std::vector<Index> first_reached(columns() + 1);
-    const std::vector<double> pool = pooled_noise();
-    for (const double value : pool) {
+    Index pooled = 0;
+    for (Index at = 0; at < noise_.size(); ++at) {
+      const double value = noise_(at);
+      if (value == untested) continue;
+      ++pooled;
       ++first_reached[std::lower_bound(bars.begin(), bars.end(), value, std::greater<>()) - bars.begin()];
     }
     Eigen::VectorXd p_values(columns());
     for (Index rank = 0, reached = 0; rank < columns(); ++rank) {
       reached += first_reached[rank];
-      p_values[ranking_[rank]] = p_value(reached, size_of(pool));
+      p_values[ranking_[rank]] = p_value(reached, pooled);
     }
     return p_values;
   }
@@ -71,10 +74,15 @@ class NoiseComparison {
   }
 
   /// The score above which each column has a p-value within `level`.
-  [[nodiscard]] Eigen::VectorXd noise_level(double level) const { return scores_at(level, pooled_noise()); }
+  [[nodiscard]] Eigen::VectorXd noise_level(double level) const {
+    std::vector<double> pool(noise_.data(), noise_.data() + noise_.size());
+    pool.erase(std::remove(pool.begin(), pool.end(), untested), pool.end());
+    return scores_at(level, std::move(pool));
+  }
 
-  /// The highest excess of the real scores, and of each shuffle's.
+  /// The highest excess of the real scores, and of each shuffle's. All 0 if no column can be tested.
   [[nodiscard]] std::pair<double, std::vector<double>> highest_excesses() const {
+    if (excess_[ranking_[0]] == untested) return {0, std::vector<double>(shuffles())};
     std::vector<double> highest(shuffles(), -infinity);
     for (Index j = 0; j < columns(); ++j) raise(highest, j);
     return {excess_[ranking_[0]], highest};
@@ -112,42 +120,36 @@ class NoiseComparison {
     return squares;
   }
 
-  /// A share of the typical variance, which is added to each column's own. Without it the highest noise would
-  /// come from whichever column's few shuffles happened to agree, and wide tables would lose their power.
-  [[nodiscard]] double common_variance(const Eigen::VectorXd& squares) const {
-    constexpr double share = 0.5;
+  /// The median over the columns that vary.
+  [[nodiscard]] double typical_variance(const Eigen::VectorXd& squares) const {
     std::vector<double> varying;
     for (Index j = 0; j < columns(); ++j) {
-      if (squares[j] > rounding_variance(j)) varying.push_back(squares[j]);
+      if (squares[j] > rounding_squares(j)) varying.push_back(squares[j]);
     }
-    return varying.empty() ? 0 : share * quantile(varying, 0.5) / static_cast<double>(shuffles() - 1);
+    return varying.empty() ? 0 : quantile(varying, 0.5) / static_cast<double>(shuffles() - 1);
   }
 
-  [[nodiscard]] double rounding_variance(Index j) const { return 1e-14 * center_[j] * center_[j] + 1e-60; }
+  [[nodiscard]] double rounding_squares(Index j) const { return 1e-14 * center_[j] * center_[j] + 1e-60; }
 
-  void standardize(Index j, double score, double squares, double common) {
+  void standardize(Index j, double score, double squares, double typical) {
     const auto count = static_cast<double>(shuffles());
-    const double least = common + rounding_variance(j);
-    spread_[j] = std::sqrt(squares / (count - 1) + least);
-    excess_[j] = (score - center_[j]) / spread_[j];
-    const bool unmoved = squares + (score - center_[j]) * (score - center_[j]) <= rounding_variance(j);
-    const bool testable = !unmoved && !std::isnan(excess_[j]);
-    if (!testable) excess_[j] = untested;
+    // Where the shuffles agree, as a rare flag's often do, one lucky shuffle would stand infinitely high.
+    const double negligible = rounding_squares(j) + 1e-12 * squares;
+    const auto spread_of = [&](double sum, double draws) {
+      return std::sqrt(sum > negligible ? sum / (draws - 1) : typical + negligible);
+    };
+    const double above = score - center_[j];
+    spread_[j] = spread_of(squares, count);
+    const bool testable = squares + above * above > negligible;  // false for NaN
+    excess_[j] = testable ? above / spread_[j] : untested;
     for (Index s = 0; s < shuffles(); ++s) {
       const double gap = noise_(j, s) * count / (count - 1);
-      const double other_squares = std::max(0.0, squares - gap * noise_(j, s));
-      noise_(j, s) = testable ? gap / std::sqrt(other_squares / (count - 2) + least) : untested;
+      noise_(j, s) = testable ? gap / spread_of(squares - gap * noise_(j, s), count - 1) : untested;
     }
   }
 
   void raise(std::vector<double>& highest, Index column) const {
     for (Index s = 0; s < shuffles(); ++s) highest[s] = std::max(highest[s], noise_(column, s));
-  }
-
-  [[nodiscard]] std::vector<double> pooled_noise() const {
-    std::vector<double> pool(noise_.data(), noise_.data() + noise_.size());
-    pool.erase(std::remove(pool.begin(), pool.end(), untested), pool.end());
-    return pool;
   }
 
   /// Each column's score at the excess that has a p-value of `level` among `draws`.

@@ -101,7 +101,7 @@ inline TestedRanking test_picks(const Features& table, const Target& target, con
   Index depth = 2 * patience;
   double done = 0.3;
   TestedRanking result{ranker.rank(table, target, depth, part_of(options, 0, done)),
-                       nothing_tested(table.cols(), shuffle_count(options))};
+                       nothing_tested(table.cols(), shuffle_count(options, table.cols()))};
   Significance& found = result.significance;
   const Index candidates = size_of(result.ranking.columns);
 

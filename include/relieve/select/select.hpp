@@ -68,7 +68,7 @@ inline Settings settings_of(const SelectOptions& options) {
   record(options.cutoff.kind() != Cutoff::Kind::elbow, "cutoff_value", options.cutoff.value());
   if (options.cutoff.needs_test()) {
     settings["seed"] = std::to_string(options.seed);
-    settings["shuffles"] = std::to_string(shuffle_count(options));
+    settings["shuffles"] = std::to_string(shuffle_count(options, 1));
   }
   const PreparationSteps& steps = options.preparation;
   if (steps.fill != Fill::none) settings["fill"] = steps.fill == Fill::median ? "median" : "mode";

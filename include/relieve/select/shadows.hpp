@@ -97,9 +97,9 @@ inline Significance judge_against_noise(const std::vector<Index>& ranking, Eigen
 inline Significance test_scores(const Features& table, const Target& target, const Scorer& scorer,
                                 const Eigen::VectorXd& scores, const SignificanceOptions& options) {
   constexpr Index screening_shuffles = 19;
-  constexpr double screening_level = 0.05;
+  constexpr double screening_level = 0.1;  // generous, since even a weak column left out lets noise in
   constexpr Index real_shuffles = 4;
-  const Index shuffles = shuffle_count(options);
+  const Index shuffles = shuffle_count(options, table.cols());
   const auto share = [&](Index fits) {
     return static_cast<double>(fits) / static_cast<double>(screening_shuffles + real_shuffles + shuffles);
   };
@@ -109,7 +109,7 @@ inline Significance test_scores(const Features& table, const Target& target, con
   ShuffledFits fits(table, target, scorer, options.seed);
   const std::vector<Index> ranking = ranking_of(scores);
   const NoiseComparison screening(scores, fits.noise({}, screening_shuffles, part_of(options, 0, screened)));
-  const std::vector<Index> held = columns_within(ranking, screening.family_p_values(), screening_level);
+  const std::vector<Index> held = columns_within(ranking, screening.p_values(), screening_level);
   Eigen::VectorXd real =
       held.empty() ? scores : fits.real(held, real_shuffles, part_of(options, screened, rescored));
   Eigen::MatrixXd noise = fits.noise(held, shuffles, part_of(options, rescored, 1));

@@ -25,7 +25,7 @@ namespace detail {
 
 inline TestedRanking rank_and_test(const Features& table, const Target& target, const Ranker& ranker,
                                    const SignificanceOptions& options) {
-  const double ranked = 1 / static_cast<double>(shuffle_count(options));
+  const double ranked = 1 / static_cast<double>(shuffle_count(options, table.cols()));
   if (ranker.is_greedy()) return test_picks(table, target, ranker, options);
   Ranking ranking = ranker.rank(table, target, table.cols(), part_of(options, 0, ranked));
   Significance result =
@@ -49,14 +49,16 @@ inline Significance significance(const Features& table, const Target& target, co
 inline LabelShuffleTest label_shuffle_test(const Features& table, const Target& target,
                                            const Ranker& ranker = {},
                                            const SignificanceOptions& options = {}) {
-  const Index shuffles = detail::shuffle_count(options);
+  const Index shuffles = detail::shuffle_count(options, table.cols());
   const Scorer scorer = [&](const Features& columns, const Target& labels, const Execution& execution) {
-    return ranker.rank(columns, labels, 1, execution).scores;
+    Eigen::VectorXd scores = ranker.rank(columns, labels, 1, execution).scores;
+    for (const Index column : ranker.information_options().excluded) scores[column] = 0;
+    return scores;
   };
   const double scored = 1 / static_cast<double>(shuffles + 1);
-  const Eigen::VectorXd scores = scorer(table, target, detail::part_of(options, 0, scored));
+  const Eigen::VectorXd real = scorer(table, target, detail::part_of(options, 0, scored));
   detail::ShuffledFits fits(table, target, scorer, options.seed);
-  const detail::NoiseComparison comparison(scores,
+  const detail::NoiseComparison comparison(real,
                                            fits.noise({}, shuffles, detail::part_of(options, scored, 1)));
   auto [best, shuffled_best] = comparison.highest_excesses();
   return {comparison.family_p_values().minCoeff(), best, std::move(shuffled_best)};

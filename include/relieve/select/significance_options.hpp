@@ -13,6 +13,8 @@ namespace relieve {
 
 /// The most shuffles that a test may make, which is enough for a level of 0.00004.
 inline constexpr Index max_shuffles = 100'000;
+/// The most shuffles times columns. Each takes a double.
+inline constexpr Index max_shuffled_scores = 2'000'000'000;
 
 struct SignificanceOptions : Execution {
   Cutoff cutoff = Cutoff::significance();
@@ -50,7 +52,7 @@ inline SignificanceOptions test_within(SignificanceOptions options, double from,
 }
 
 /// Checks the options, and gives the number of shuffles.
-inline Index shuffle_count(const SignificanceOptions& options) {
+inline Index shuffle_count(const SignificanceOptions& options, Index columns) {
   require(options.cutoff.needs_test(), "a test needs the significance or false_discovery cut-off, not ",
           options.cutoff.name());
   const auto draws_for = [&](double allowed) {
@@ -62,6 +64,8 @@ inline Index shuffle_count(const SignificanceOptions& options) {
   require(count >= least, "a level of ", options.cutoff.value(), " needs at least ", least, " shuffles, not ",
           count);
   require<LimitError>(count <= max_shuffles, count, " shuffles are past the limit of ", max_shuffles);
+  require<LimitError>(count * static_cast<double>(columns) <= max_shuffled_scores, count, " shuffles of ",
+                      columns, " columns are past the limit of ", max_shuffled_scores, " scores");
   return static_cast<Index>(count);
 }
 

@@ -1,0 +1,64 @@
+// What a decision costs. The counter `fits` is its time over that of one plain ReliefF fit of the same table.
+#include "relieve/select/select.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+
+#include "relieve/select/stability.hpp"
+#include "relieve/select/validation.hpp"
+#include "select/tables.hpp"
+
+using namespace relieve;
+
+namespace {
+
+/// The class means of the first `range(2)` columns are 2 standard deviations apart.
+simulated::Table shifted_table(const benchmark::State& state) {
+  Random random(1);
+  Eigen::MatrixXd cells = simulated::gaussians(state.range(0), state.range(1), random);
+  const Eigen::VectorXd labels = simulated::every(2, cells.rows());
+  cells.leftCols(state.range(2)).colwise() += 2 * labels;
+  return {std::move(cells), classes(labels)};
+}
+
+double least_seconds(int runs, const std::function<void()>& job) {
+  double least = detail::infinity;
+  for (int run = 0; run < runs; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    job();
+    least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return least;
+}
+
+void cost_in_fits(benchmark::State& state, void (*job)(const Features&, const Target&)) {
+  const simulated::Table table = shifted_table(state);
+  const double fit = least_seconds(5, [&] { relieff(table.features, table.target); });
+  for ([[maybe_unused]] auto round : state) {
+    state.counters["fits"] = least_seconds(1, [&] { job(table.features, table.target); }) / fit;
+  }
+}
+
+void select_default(const Features& table, const Target& target) { select(table, target); }
+void select_mrmr(const Features& table, const Target& target) { select(table, target, Criterion::mrmr); }
+void stability_default(const Features& table, const Target& target) { stability(table, target); }
+void validate_default(const Features& table, const Target& target) { validate(table, target); }
+
+void usual_shapes(benchmark::internal::Benchmark* runs) {
+  runs->ArgNames({"rows", "columns", "true"})->Unit(benchmark::kMillisecond)->UseRealTime()->Iterations(1);
+  runs->Args({2000, 200, 5})->Args({200, 20'000, 5});
+}
+
+// When every column matters, every column is held, and the fits are at their widest.
+BENCHMARK_CAPTURE(cost_in_fits, select, select_default)
+    ->Apply(usual_shapes)
+    ->Args({2000, 200, 200})
+    ->Args({200, 20'000, 20'000});
+BENCHMARK_CAPTURE(cost_in_fits, select_mrmr, select_mrmr)->Apply(usual_shapes);
+BENCHMARK_CAPTURE(cost_in_fits, stability, stability_default)->Apply(usual_shapes);
+BENCHMARK_CAPTURE(cost_in_fits, validate, validate_default)->Apply(usual_shapes);
+
+}  // namespace
