@@ -35,7 +35,7 @@ TEST_CASE("bins group cells as their definition does") {
         REQUIRE(plain::pairs_of(ours, ours) == plain::pairs_of(expected, expected));
         REQUIRE(!(binned.col(j).array() >= static_cast<double>(bins)).any());
       }
-      for (const InstructionSet set : plain::instruction_sets()) {
+      for (const InstructionSet set : supported_sets()) {
         options.instruction_set = set;
         REQUIRE((Binner(options).fit_transform(X).array() == binned.array() || X.array().isNaN()).all());
       }

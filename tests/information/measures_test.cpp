@@ -50,7 +50,7 @@ TEST_CASE("every way of counting equals the plain one") {
     }
     std::vector<detail::CodedTable> tables;
     detail::Workers workers(options, 0);
-    for (const InstructionSet set : plain::instruction_sets()) {
+    for (const InstructionSet set : supported_sets()) {
       options.instruction_set = set;
       tables.emplace_back(features, options, workers);
     }
@@ -68,7 +68,7 @@ TEST_CASE("counts past 16 bits are kept") {
   Eigen::VectorXd flag = Eigen::VectorXd::Zero(200'000);
   flag.tail(50'000).setOnes();
   InformationOptions options = plain::with(Estimator::plugin);
-  for (const InstructionSet set : plain::instruction_sets()) {
+  for (const InstructionSet set : supported_sets()) {
     options.instruction_set = set;
     CHECK_THAT(relevance(flag, classes(flag), options)[0],
                WithinAbs(std::log(4) - 0.75 * std::log(3), 1e-12));

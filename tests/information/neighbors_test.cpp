@@ -63,7 +63,7 @@ TEST_CASE("the neighbour estimate equals the plain one, with ties and categories
     CAPTURE(options.neighbors, sides.first, sides.second);
     const double expected = plain_estimate(a, b, options.neighbors);
     REQUIRE(expected > 0);
-    for (const InstructionSet set : plain::instruction_sets()) {
+    for (const InstructionSet set : supported_sets()) {
       options.instruction_set = set;
       CHECK_THAT(mutual_information(a, b, options), WithinAbs(expected, 1e-12));
     }

@@ -9,6 +9,7 @@
 
 #include "relieve/core/random.hpp"
 #include "relieve/information/selectors.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace plain_information {
 
@@ -20,15 +21,6 @@ inline constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 inline constexpr Criterion criteria[] = {Criterion::mim, Criterion::mrmr, Criterion::mrmr_quotient,
                                          Criterion::jmi, Criterion::jmim, Criterion::cmim,
                                          Criterion::disr};
-
-inline std::vector<relieve::InstructionSet> instruction_sets() {
-  using Set = relieve::InstructionSet;
-  std::vector<Set> sets;
-  for (const Set set : {Set::portable, Set::avx2, Set::avx512, Set::neon}) {
-    if (relieve::is_supported(set)) sets.push_back(set);
-  }
-  return sets;
-}
 
 inline relieve::InformationOptions with(relieve::Estimator estimator) {
   relieve::InformationOptions options;

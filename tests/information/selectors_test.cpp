@@ -94,7 +94,7 @@ TEST_CASE("threads and instruction sets change nothing") {
     InformationOptions options;
     options.threads = 1;
     const Picks alone = pick(table, labels, criterion, 15, options);
-    for (const InstructionSet set : plain::instruction_sets()) {
+    for (const InstructionSet set : supported_sets()) {
       options.instruction_set = set;
       ++options.threads;
       check_same(pick(table, labels, criterion, 15, options), alone);

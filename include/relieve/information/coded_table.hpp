@@ -28,7 +28,7 @@ class CodedTable {
   /// Moves progress on to `until`. The table has rows and columns, and is not needed afterwards.
   CodedTable(const Features& table, const BinningOptions& options, Workers& workers, double until = 0)
       : rows_(table.rows()), set_(options.instruction_set), columns_(table.cols()), k_log_k_(rows_) {
-    const Index column_bytes = table.is_sparse() ? 64 : 128 + 9 * 8 * words_for(rows_);
+    const Index column_bytes = table.is_sparse() ? 64 : 128 + words_for(rows_) * 8 * 9;  // for ten levels
     const Index block_bytes =
         column_bytes * std::min(ceil_div(cols(), workers.size()), 1 + (8 << 20) / column_bytes);
     std::vector<Coder> coders = one_each<Coder>(workers, options, rows_, block_bytes);

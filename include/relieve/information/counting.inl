@@ -174,4 +174,4 @@ inline bool suits_crosswise(Index rows, Index cells) {
 }
 
 /// Against more planes than this, looking up each row is quicker than `count_shared`.
-inline Index most_planes_to_count() { return 2 * vector_bytes; }
+inline Index most_planes_to_count() { return Index{2} * vector_bytes; }
