@@ -108,6 +108,9 @@ TEST_CASE("long cells and too many columns are refused") {
              Contains("line 7 has a cell of 1000001 bytes"));
   CHECK_THAT(refusal<LimitError>(clean_with("green", long_cell)), Contains("line 5"));
   CHECK_THAT(refusal<LimitError>(clean_with("mass", long_cell)), Contains("line 1"));
+  Texts cells(300, "1");
+  cells.back() = long_cell;
+  CHECK_THAT(refusal<LimitError>(column_of(cells)), Contains("line 301"));
   ReadOptions options;
   options.separator = ',';
   CHECK_THAT(refusal<LimitError>(std::string(5'000'000, ',') + "1\n", options), Contains("5000000 columns"));
@@ -123,7 +126,7 @@ TEST_CASE("a table that memory cannot hold is refused before it is read") {
   ReadOptions options;
   options.separator = ',';
   options.decimal = '.';
-  CHECK_THAT(refusal<LimitError>(text, options), Contains("MB of memory, and the limit here is"));
+  CHECK_THAT(refusal<LimitError>(text, options), Contains("MB of memory, and the limit here leaves"));
 }
 
 }  // namespace read_tests

@@ -59,6 +59,8 @@ TEST_CASE("named samples are paired by name") {
   };
   CHECK_THAT(fault(replaced(labels, "s9", "s1")), Contains("'s1' is listed twice"));
   CHECK_THAT(fault(replaced(labels, "s", "t")), Contains("are not those of the main table"));
+  CHECK_THAT(message_from<DataError>([&] { load_pair("gene,s6,s5\ng1,1,2\ng2,3,4\ng3,5,6\n", labels); }),
+             Contains("--transpose"));
   CHECK(cells_of(load_pair(",x\n7,0.5\n3,1.5\n5,2.5\n", ",y\n3,u\n5,u\n7,v\n")) == "0.5 1.5 2.5 | v u u ");
   CHECK(cells_of(load_pair("id,x\n7,0.5\n3,1.5\n5,2.5\n", "patient,y\n3,u\n5,u\n7,v\n")) ==
         "0.5 1.5 2.5 | v u u ");

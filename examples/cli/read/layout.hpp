@@ -98,6 +98,7 @@ class Sample {
       for (Cells cells(record.text, separator); !cells.is_done();) {
         if (size_of(line.cells) == max_columns) require_room(0, max_columns + 1);
         line.cells.push_back(content_of(cells.next()));
+        require_short(line.cells.back(), record.line);
         if (line.cells.back().empty()) continue;
         ++line.filled;
         line.extent = size_of(line.cells);

@@ -109,7 +109,9 @@ inline Pairing pair_rows(const Sheet& table, const Sheet& other, Index target) {
       require<DataError>(std::count(partners.begin(), partners.end(), unpaired) < table.rows(),
                          "its samples (", listed(others), ") are not those of the main table (",
                          listed(names),
-                         "): make them agree, or keep only the target's column to pair rows in order");
+                         table.names().named(others[0])
+                             ? "): does that need --transpose?"
+                             : "): make them agree, or keep only the target's column to pair rows in order");
       const bool are_names = names != others || are_among_distinct(names, others);
       return {partners, are_names ? std::optional(keys->own) : std::nullopt};
     }

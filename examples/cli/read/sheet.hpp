@@ -27,7 +27,7 @@ class Sheet {
     layout_ = find_layout(bytes, options, expected);
     index(between(layout_.first.text.data(), end_of(bytes)), options);
     require<DataError>(rows() > 0, "the file has a header and no rows");
-    require_room(rows(), cols());
+    require_room(rows(), cols(), text_.bytes().size());
     decimal_ = options.decimal ? *options.decimal : find_decimal_mark(text_, blocks_, separator());
     read_names();
   }
@@ -89,8 +89,7 @@ class Sheet {
 
   /// Throws if a cell is too long, or has lost its closing quote.
   static void require_sound(std::string_view cell, Index line) {
-    require<LimitError>(size_of(cell) <= max_cell_bytes, "line ", line, " has a cell of ", cell.size(),
-                        " bytes, and the limit is ", max_cell_bytes);
+    require_short(cell, line);
     if (has_open_quote(cell))
       fail<DataError>("line ", line, ": the quote in ", in_quotes(cell), " is not closed");
   }

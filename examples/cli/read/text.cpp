@@ -86,16 +86,16 @@ class OpenFile {
   time_t written_ = 0;
 };
 
-double memory_limit() {
+double memory_limit(std::size_t mapped) {
   double limit = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   rlimit own{};
-  if (getrlimit(RLIMIT_AS, &own) == 0) limit = std::min(limit, static_cast<double>(own.rlim_cur));
+  if (getrlimit(RLIMIT_AS, &own) == 0) limit = std::min(limit, static_cast<double>(own.rlim_cur - mapped));
   double container = 0;
   if (std::ifstream("/sys/fs/cgroup/memory.max") >> container) limit = std::min(limit, container);
   return limit;
 }
 
-void require_room(Index rows, Index columns) {
+void require_room(Index rows, Index columns, std::size_t mapped) {
   require<LimitError>(columns <= max_columns, "the table has more than ", max_columns,
                       " columns, which is the limit");
   require<LimitError>(rows <= max_extent, "the table has more than ", max_extent,
@@ -104,10 +104,10 @@ void require_room(Index rows, Index columns) {
   const double needed = static_cast<double>(columns) *
                         (static_cast<double>(rows) * sizeof(double) + bytes_to_describe_a_column);
   if (needed < piece_bytes) return;
-  const double limit = memory_limit();
+  const double limit = memory_limit(mapped);
   require<LimitError>(needed <= limit, "a table of ", counted(rows, "row"), " and ",
                       counted(columns, "column"), " needs ", megabytes(needed),
-                      " of memory, and the limit here is ", megabytes(limit));
+                      " of memory, and the limit here leaves ", megabytes(limit));
 }
 
 Text::Text(const std::shared_ptr<OpenFile>& file) : file_(file), bytes_(file->map()) {}

@@ -13,11 +13,17 @@ namespace relieve::cli::reading {
 inline constexpr Index max_cell_bytes = 1'000'000;
 inline constexpr Index max_columns = 5'000'000;
 
-/// The most memory that this process can have: the machine's, its container's or its own limit.
-double memory_limit();
+/// The most memory that this process can have: the machine's, its container's or its own limit. Only the last
+/// counts the bytes of `mapped` files.
+double memory_limit(std::size_t mapped = 0);
 
 /// Refuses a table that has too many rows or columns, or whose cells would not fit in memory.
-void require_room(Index rows, Index columns);
+void require_room(Index rows, Index columns, std::size_t mapped = 0);
+
+inline void require_short(std::string_view cell, Index line) {
+  require<LimitError>(size_of(cell) <= max_cell_bytes, "line ", line, " has a cell of ", cell.size(),
+                      " bytes, and the limit is ", max_cell_bytes);
+}
 
 class OpenFile;
 
