@@ -8,6 +8,8 @@
 namespace relieve::cli {
 namespace {
 
+constexpr const char* relief_heading = "The Relief family";
+
 const Choices<Scaling> scalers = {{"minmax", Scaling::minmax},
                                   {"zscore", Scaling::zscore},
                                   {"robust", Scaling::robust},
@@ -68,7 +70,7 @@ void add_method_flags(Flags& flags, Request& request) {
 
 void add_relief_flags(Flags& flags, ReliefRequest& relief) {
   ReliefOptions& options = relief.options;
-  flags.group("The Relief family", Scope::relief);
+  flags.group(relief_heading, Scope::relief);
   flags.value("-k,--neighbors", "K", options.neighbors, "Neighbors taken from each class");
   flags.value("--sigma", "S", options.sigma, "The neighbor of rank r weighs exp(-(r/S)^2)");
   flags.choice("--metric", options.metric,
@@ -178,6 +180,7 @@ void add_check_flags(Flags& flags, Request& request) {
   flags.value("--model-neighbors", "K", checks.model_neighbors, "The model's k");
   flags.scope(Scope::always);
   flags.toggle("--shuffle-labels", checks.shuffle_labels, "Test whether any feature matters at all");
+  flags.scope(Scope::test);
   flags.value("--shuffles", "N", checks.shuffles, "For each test; by default 4 / level - 1, and at least 79");
 }
 
@@ -187,6 +190,7 @@ void add_cutoff_flags(Flags& flags, Request& request) {
   const auto given = std::make_shared<std::string>();
   const auto choose = [&request, given](const std::string& flag, Kind kind, double value) {
     detail::require(given->empty(), *given, " and ", flag, " are both cut-offs; give one");
+    detail::require(kind != Kind::top || value == std::floor(value), "--top takes a whole number");
     *given = flag;
     request.cutoff = Cutoff(kind, value);
   };
@@ -230,12 +234,6 @@ void add_output_flags(Flags& flags, Request& request) {
 void add_ranking_flags(Flags& flags, Request& request) {
   add_file_flags(flags, request);
   add_relief_flags(flags, request.relief);
-  if (flags.name() == "rank") {  // Tests of significance change the rows and the columns that these refer to.
-    flags.value("--sample-rows", "ROW,...", request.relief.sample_rows, "Query just these, counted from 1")
-        ->excludes("--sample");
-    flags.value("--distance-weights", "NAME=W,...", request.relief.distance_weights,
-                "Factors in the distance; 1 for the other features");
-  }
   add_information_flags(flags, request);
   add_preparation_flags(flags, request.preparation);
   add_check_flags(flags, request);
@@ -248,6 +246,16 @@ void add_rank_flags(Flags& flags, Request& request) {
   flags.scope(Scope::always);
   flags.value("--top", "N", request.top, "List the best N. By default all, or 50 in a table");
   add_ranking_flags(flags, request);
+  // These refer to the table's rows and columns, which tests, subsamples and TuRF change.
+  flags.group(relief_heading, Scope::relief);
+  flags.value("--sample-rows", "ROW,...", request.relief.sample_rows, "Query just these, counted from 1")
+      ->excludes("--sample")
+      ->excludes("--stability")
+      ->excludes("--validate");
+  flags
+      .value("--distance-weights", "NAME=W,...", request.relief.distance_weights,
+             "Factors in the distance; 1 for the other features")
+      ->excludes("--turf");
 }
 
 void add_select_flags(Flags& flags, Request& request) {
@@ -319,6 +327,12 @@ std::optional<Request> parse_arguments(const Texts& words, std::ostream& out) {
   const auto used = [&] { return std::find_if(verbs.begin(), verbs.end(), std::mem_fn(&Flags::was_used)); };
   const auto refuse = [&](const std::string& fault) {
     detail::require(used() != verbs.end(), "start with rank, select, scale or apply; see 'relieve --help'");
+    for (const std::string& word : app.remaining(true)) {
+      for (const Flags& other : verbs) {
+        detail::require(!other.has(word), word, " is an option of 'relieve ", other.name(), "', not of ",
+                        used()->name());
+      }
+    }
     throw OptionError(fault + "; see 'relieve " + used()->name() + " --help'");
   };
   try {

@@ -33,11 +33,7 @@ void add_validation(Job& job, const Validation& result) {
   job.answer.summary.insert(
       job.answer.summary.end(),
       {{"measure", measure}, {"enough", result.smallest.count}, {"chance", result.chance}});
-  const auto text = [&](double score) { return readable(score, largest_size(scores)); };
-  job.answer.conclusions.push_back("The held-out " + measure + " is " + text(result.smallest.score) +
-                                   " with " + how_many(result.smallest.count, "feature") +
-                                   ", within one standard error of the best; " + text(result.all.score) +
-                                   " with all, and " + text(result.chance) + " with none.");
+  job.answer.conclusions.push_back(outlook_of(result));
 }
 
 void add_label_shuffle(Job& job) {
@@ -97,6 +93,27 @@ std::string title_of(Measure measure) {
     case Measure::r_squared: return "R²";
     default: return "accuracy";
   }
+}
+
+std::string outlook_of(const Validation& result) {
+  const bool is_error = result.measure == Measure::rmse;
+  const auto text = [&](double score) { return is_error ? significant(score, 4) : fixed(score, 3); };
+  const ValidationPoint& best = result.best;
+  const std::string measure = title_of(result.measure);
+  const std::string guessing = text(result.chance) + " by guessing.";
+  if ((is_error ? -1 : 1) * (best.score - result.chance) <= 2 * best.error) {
+    return "On held-out rows, no number of features clearly beats a guess: the best " + measure + " is " +
+           text(best.score) + ", against " + guessing;
+  }
+  const ValidationPoint& few = result.smallest;
+  if (few.count == result.all.count) {
+    return "On held-out rows it takes every feature to do best: " + measure + " " + text(few.score) +
+           ", against " + guessing;
+  }
+  return "On held-out rows, " +
+         (few.count == 1 ? "the best feature is" : "the best " + with_commas(few.count) + " features are") +
+         " enough: " + measure + " " + text(few.score) + ", against " + text(result.all.score) +
+         " with all and " + guessing;
 }
 
 Checks add_checks(Job& job, Index top) {

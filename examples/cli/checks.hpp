@@ -30,6 +30,9 @@ Validation validation_of(const Job& job, const std::vector<Index>& rows = {});
 /// Say, "accuracy" or "R²".
 std::string title_of(Measure measure);
 
+/// What the validation curve says, in a sentence.
+std::string outlook_of(const Validation& result);
+
 /// Runs the checks that were asked for, and adds them to the answer.
 Checks add_checks(Job& job, Index top);
 

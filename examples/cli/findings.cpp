@@ -53,9 +53,32 @@ std::string meaning_of_scores(const Job& job, const Decision& decision) {
            job.methods.title() + " criterion at each pick.";
   }
   if (!decision.significance) return text;
-  return text + " The p-values allow for testing " + how_many(job.table.cols(), "feature") +
-         ", and are only as fine as " + how_many(decision.significance->shuffles, "shuffle") +
-         " can make them.";
+  text += " P values are adjusted for testing " + how_many(job.table.cols(), "feature");
+  if (job.methods.uses_information() || job.request.cutoff.kind() != Cutoff::Kind::significance)
+    return text + ".";
+  const Index shuffles = decision.significance->shuffles;
+  return text + "; with " + how_many(shuffles, "shuffle") + ", none can be below " +
+         significant(1 / static_cast<double>(shuffles + 1), 2) + ".";
+}
+
+/// Under a headline that has the count, a test is put in plain words.
+std::string reason_in_words(const Job& job, const Decision& decision) {
+  if (!decision.significance) return decision.reason;
+  const Cutoff& cutoff = job.request.cutoff;
+  const std::string level = significant(100 * cutoff.value(), 3) + "%";
+  if (decision.kept.empty()) {
+    return "No feature stands out from noise at the " + level + " level. Any effect is too weak for " +
+           job.methods.title() + " to show in " + how_many(job.table.rows(), "row") + ".";
+  }
+  const std::string each =
+      job.request.forced.empty() ? "Each kept feature" : "Each kept feature that was not forced";
+  const std::string finding = job.methods.uses_information()
+                                  ? " adds more information to those before it than noise would. "
+                                  : " scores higher than a column of pure noise would. ";
+  return each + finding +
+         (cutoff.kind() == Cutoff::Kind::significance
+              ? "This test lets any noise through in at most " + level + " of tables."
+              : "On average at most " + level + " of what this test keeps is noise.");
 }
 
 ScoreChart score_chart(const Job& job, const Decision& decision) {
@@ -97,10 +120,8 @@ ValidationChart validation_chart(const Job& job, const Validation& result) {
   };
   ValidationChart chart;
   chart.measure = title_of(result.measure);
-  const auto text = [&](double score) { return significant(score, 3); };
-  chart.how = "Held-out " + chart.measure + " of " + std::to_string(job.request.checks.model_neighbors) +
-              " nearest neighbors, ranking anew in each fold. With no feature it is " +
-              text(std::abs(result.chance) < 1e-12 ? 0 : result.chance) + ".";
+  chart.how = "The " + chart.measure + " of " + std::to_string(job.request.checks.model_neighbors) +
+              " nearest neighbors on held-out rows, with the features ranked anew in each fold.";
   for (const ValidationPoint& point : result.curve) chart.points.push_back(point_of(point));
   chart.all_features = point_of(result.all);
   chart.enough = static_cast<double>(result.smallest.count);
@@ -162,7 +183,7 @@ Report heading_of(const Job& job, const Decision& decision) {
   report.task = job.target.is_classes() ? with_commas(job.target.class_count()) + " classes" : "regression";
   report.method = job.methods.title();
   report.score_meaning = meaning_of_scores(job, decision);
-  report.reason = decision.reason;
+  report.reason = reason_in_words(job, decision);
   report.settings = job.settings();
   const Ranking& ranking = decision.ranked.ranking;
   for (const Index j : first_of(ranking.columns, detail::size_of(decision.kept) + runners_up)) {
@@ -185,13 +206,14 @@ Report report_on(const Job& job, const Decision& decision, const Checks& checks)
         checks.stability ? *checks.stability : stability_of(job, stability_top(job, decision), rows));
   });
   if_possible(job, "validation curve", [&] {
-    report.validation =
-        validation_chart(job, checks.validation ? *checks.validation : validation_of(job, rows));
+    const Validation result = checks.validation ? *checks.validation : validation_of(job, rows);
+    report.validation = validation_chart(job, result);
+    report.outlook = outlook_of(result);
   });
   if_possible(job, "comparison of methods", [&] { compare_families(report, job, decision, rows); });
   const std::vector<Index>& ranking = decision.ranked.ranking.columns;
   report.redundancy = redundancy_map(job, first_of(ranking, features_in_a_chart));
-  report.profiles = profiles_of(job, first_of(ranking, profiles));
+  report.profiles = profiles_of(job, first_of(ranking, profiles), decision.kept.size());
   report.notes = job.console.notes();
   return report;
 }

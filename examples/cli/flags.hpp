@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -39,6 +40,10 @@ class Flags {
   [[nodiscard]] const std::string& name() const { return app_->get_name(); }
   [[nodiscard]] bool was_used() const { return app_->parsed(); }
 
+  [[nodiscard]] bool has(const std::string& flag) const {
+    return flag.rfind('-', 0) == 0 && app_->get_option_no_throw(flag) != nullptr;
+  }
+
   /// Starts a heading of the help.
   void group(std::string title, Scope scope) {
     title_ = std::move(title);
@@ -53,10 +58,15 @@ class Flags {
     app_->add_option(name, store, help)->required();
   }
 
+  /// `shape` stands for the value in the help. That of "SHARE" must be from 0 to 1.
   CLI::Option* custom(const std::string& flag, const std::string& shape, const std::string& help,
                       const Setter& set, const Getter& get) {
-    const auto store = [flag, set](const CLI::results_t& texts) {
-      for (const std::string& text : texts) set(flag.substr(flag.rfind("--")), text);
+    const auto store = [name = flag.substr(flag.rfind("--")), shape, set](const CLI::results_t& texts) {
+      for (const std::string& text : texts) {
+        if (shape == "SHARE" && std::abs(number_in<double>(name, text) - 0.5) > 0.5)
+          refuse(name, "a share from 0 to 1", text);
+        set(name, text);
+      }
       return true;
     };
     const std::optional<Value> preset = get();

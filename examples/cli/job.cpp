@@ -19,25 +19,28 @@ bool wants_contributions(const Request& request) {
   return request.by_class || !request.paths.contributions.empty();
 }
 
-bool has_a_say(Scope scope, const Job& job) {
+bool has_a_say(const Setting& setting, const Job& job) {
   const Request& request = job.request;
   const bool has_report = !request.paths.report.empty();
-  switch (scope) {
-    case Scope::relief: return has_report || job.methods.uses_relief();
+  switch (setting.scope) {
+    case Scope::relief: return job.methods.uses_relief() ? job.methods.heeds(setting.name) : has_report;
     case Scope::information:
       return has_report || job.methods.uses_information() || !request.paths.pairwise.empty();
     case Scope::stability: return has_report || request.checks.stability;
     case Scope::validation: return has_report || request.checks.validate;
-    default: return scope == Scope::always;
+    case Scope::test:
+      return request.checks.shuffle_labels || (request.verb == Verb::select && request.cutoff.needs_test());
+    default: return setting.scope == Scope::always;
   }
 }
 
 void note_idle_options(const Job& job) {
   for (const Setting& setting : job.request.settings) {
-    if (!setting.is_given || setting.scope == Scope::never || has_a_say(setting.scope, job)) continue;
+    if (!setting.is_given || setting.scope == Scope::never || has_a_say(setting, job)) continue;
     std::string when = "on " + job.methods.title();
     if (setting.scope == Scope::stability) when = "without --stability";
     if (setting.scope == Scope::validation) when = "without --validate";
+    if (setting.scope == Scope::test) when = "without a test of significance";
     job.console.note("--" + setting.name + " has no effect " + when + ".");
   }
 }
@@ -165,7 +168,7 @@ Fields Job::settings() const {
                    {"method", joined(method_names, ",")}};
   for (const Setting& setting : request.settings) {
     const bool is_resolved = setting.name == "target" || setting.name == "task" || setting.name == "method";
-    if (!is_resolved && has_a_say(setting.scope, *this)) fields.emplace_back(setting.name, setting.value);
+    if (!is_resolved && has_a_say(setting, *this)) fields.emplace_back(setting.name, setting.value);
   }
   if (request.verb == Verb::select && request.cutoff.needs_test()) {
     const bool is_given = std::any_of(fields.begin(), fields.end(), [](const auto& field) {

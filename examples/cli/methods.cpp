@@ -172,6 +172,15 @@ bool Methods::uses_information() const {
   return std::any_of(methods_.begin(), methods_.end(), [](const Method& m) { return !m.relief; });
 }
 
+bool Methods::heeds(const std::string& option) const {
+  return std::any_of(methods_.begin(), methods_.end(), [&](const Method& method) {
+    if (option == "priors") return method.relief == ReliefMethod::relieff;
+    if (option != "neighbors" && option != "sigma") return method.relief.has_value();
+    return method.relief == ReliefMethod::relieff || method.relief == ReliefMethod::rrelieff ||
+           method.relief == ReliefMethod::quartile;
+  });
+}
+
 std::string Methods::title() const {
   Texts titles;
   for (const Method& method : methods_) {

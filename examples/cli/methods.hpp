@@ -45,6 +45,8 @@ class Methods {
   [[nodiscard]] const std::vector<Method>& all() const { return methods_; }
   [[nodiscard]] bool uses_relief() const;
   [[nodiscard]] bool uses_information() const;
+  /// Whether any of the Relief methods among them uses this Relief option.
+  [[nodiscard]] bool heeds(const std::string& option) const;
   /// Say, "MultiSURF with TuRF".
   [[nodiscard]] std::string title() const;
 

@@ -34,7 +34,7 @@ enum class Sampling { uniform, replacement, stratified, balanced, density };
 enum class Combining { intersection, any, ranks };
 
 /// When an option has a say in the result.
-enum class Scope { always, relief, information, stability, validation, never };
+enum class Scope { always, relief, information, stability, validation, test, never };
 
 struct Setting {
   /// The flag without its dashes.

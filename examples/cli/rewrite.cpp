@@ -39,8 +39,10 @@ std::string computed_cell(const OutputColumn& column, Index row, char decimal) {
   return text;
 }
 
-void write_columns(std::ostream& out, const Dataset& data, const std::vector<OutputColumn>& columns,
-                   std::optional<char> wanted) {
+/// The separator is the one that `path` ends for, or else `usual`, or else the file's own.
+void write_columns(std::ostream& out, const std::string& path, const Dataset& data,
+                   const std::vector<OutputColumn>& columns, std::optional<char> usual = {}) {
+  const std::optional<char> wanted = separator_for(path) ? separator_for(path) : usual;
   const Original& original = data.original;
   std::vector<Index> typed;
   for (const OutputColumn& column : columns) {
@@ -57,6 +59,7 @@ void write_columns(std::ostream& out, const Dataset& data, const std::vector<Out
     line.pop_back();
     out << (line.empty() ? "\"\"" : line) << '\n';  // A blank line would not be read as a row.
   };
+  if (original.needs_mark() && !path.empty()) out << "\uFEFF";
   write_line([&](const OutputColumn& column) {
     if (column.cells != nullptr) return column.name;
     return original.is_named(column.typed) ? original.names()[column.typed] : "";
@@ -161,7 +164,7 @@ void write_selected(std::ostream& out, const std::string& path, const Selector& 
     columns.push_back({0, cells.col(j).data(), names[j], std::move(levels)});
   }
   for (const Index column : carried) add_typed(column);
-  write_columns(out, data, columns, separator_for(path));
+  write_columns(out, path, data, columns);
 }
 
 void run_scale(const Request& request, Console& console) {
@@ -177,8 +180,9 @@ void run_scale(const Request& request, Console& console) {
     if (!data.features.is_categorical(j))
       columns[data.feature_columns[j]] = {0, scaled.col(j).data(), data.names[j]};
   }
-  const char separator = separator_for(request.paths.table).value_or(',');
-  deliver(request, console, [&](std::ostream& out) { write_columns(out, data, columns, separator); });
+
+  deliver(request, console,
+          [&](std::ostream& out) { write_columns(out, request.paths.table, data, columns, ','); });
 }
 
 void run_apply(const Request& request, Console& console) {

@@ -134,6 +134,7 @@ void run_select(const Request& request, Console& console) {
   const Checks checks = add_checks(job, stability_top(job, decision));
   job.add_details(decision.ranked);
   write_files(job, decision, checks);
+  if (decision.kept.empty() && !request.list_all) console.say("--all lists the features that were not kept.");
   job.print();
 }
 

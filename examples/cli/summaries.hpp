@@ -119,16 +119,18 @@ inline Profile profile_of(Eigen::VectorXd column, Texts levels, const RowGroups&
   return level_profile(column, levels, groups);
 }
 
-inline Profiles profiles_of(const Job& job, const std::vector<Index>& columns) {
+/// The first `kept` of the columns were kept.
+inline Profiles profiles_of(const Job& job, const std::vector<Index>& columns, std::size_t kept) {
   Profiles profiles;
   profiles.are_classes = job.target.is_classes();
   const RowGroups groups =
       profiles.are_classes ? rows_by_class(job, profiles) : rows_by_quarter(job, profiles);
-  for (const std::vector<Index>& rows : groups) profiles.group_sizes.push_back(detail::size_of(rows));
+
   for (const Index j : columns) {
     const Texts& levels = job.data.levels[job.preparation.columns()[j].first.source];
     profiles.features.push_back(profile_of(job.table.column(j), levels, groups));
     profiles.features.back().name = job.names[j];
+    profiles.features.back().is_kept = profiles.features.size() <= kept;
   }
   return profiles;
 }

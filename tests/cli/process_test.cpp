@@ -52,10 +52,11 @@ TEST_CASE("a table can come through a pipe, where no progress is drawn") {
   CHECK_THAT(contents_of(folder / "err"), Contains("rows") && !Contains("\r") && !Contains("\x1b"));
 }
 
-TEST_CASE("a file on standard input is not overwritten either") {
+TEST_CASE("a file on standard input or output is not overwritten either") {
   const Folder folder;
   const std::string file = folder.file("t.csv", contents_of(iris));
   CHECK(wait_for(start_script("\"$0\" scale - -o " + file + " <" + file + " 2>/dev/null")) == 2);
+  CHECK(wait_for(start_script("\"$0\" scale " + wine + " -o /dev/stdout >>" + file + " 2>/dev/null")) == 2);
   CHECK(contents_of(file) == contents_of(iris));
 }
 

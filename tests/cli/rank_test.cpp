@@ -95,7 +95,7 @@ TEST_CASE("the options that wrap a method, and those for amounts, change the sco
   std::set<Numbers> distinct;
   const Texts variants = {"-m rrelieff",
                           "-m quartile",
-                          "--turf 0.3",
+                          "--turf 0.3 --turf-keep 4",
                           "--iterate 2",
                           "--iterate 3 --tolerance 0",
                           "--sample 90",
@@ -186,6 +186,8 @@ TEST_CASE("contributions sum to the weights, and pairwise information is symmetr
 
 TEST_CASE("an option with no effect is pointed out") {
   CHECK_THAT(run({"rank", iris}, "-t last -m mrmr --sigma 2").err, Contains("--sigma has no effect on mRMR"));
+  CHECK_THAT(run({"rank", iris}, "-t last -m surf -k 2").err, Contains("--neighbors has no effect on SURF"));
+  CHECK_THAT(run({"rank", iris}, "-t last -m surf,relieff -k 2").err, !Contains("no effect"));
   CHECK_THAT(run({"rank", iris}, "-t last --folds 3").err, Contains("no effect without --validate"));
   CHECK(run({"rank", iris}, "-t last --folds 3 --quiet").err.empty());
 }
@@ -200,6 +202,8 @@ TEST_CASE("bad usage ends with status 2 and names its cause") {
       {"--neighbors 2.5", "--neighbors takes a whole number"},
       {"--sigma nan", "--sigma takes a number"},
       {"--top 0", "--top"},
+      {"--turf 50", "a share from 0 to 1"},
+      {"--report page.html", "an option of 'relieve select'"},
       {"--format xml", "table, csv, json"},
       {"--bins many", "sqrt"},
       {"--force petal_width", "mRMR family"},

@@ -52,6 +52,28 @@ TEST_CASE("a table too small for a chart gets the rest of the report, and the re
                        !Contains("nan"));
 }
 
+TEST_CASE("the report's figures are those of the data") {
+  const Folder folder;
+  std::string table = "a,copy,flag,y\n";
+  for (int row = 0; row <= 80; ++row) {
+    const std::string cell = std::to_string(row) + ",";
+    table += cell + cell + (row % 4 == 0 && row < 40 ? "on," : "off,") + (row < 40 ? "low\n" : "high\n");
+  }
+  const std::string page = page_for(folder.file("t.csv", table), "--top 1");
+  CHECK_THAT(page, Contains("<td class='self'><td class='dark' style='background:rgba(29,95,176,1)'>100<"));
+  CHECK_THAT(page, Contains("<rect class='level1' x='75%' width='25%'"));  // A quarter of 'low' is 'on'.
+  const double median_of_high = 2 + 94 * (60 - 1.95) / (78 - 1.95);  // On an axis of the whiskers' range.
+  CHECK_THAT(page, Contains("class='median' x1='" + relieve::cli::significant(median_of_high, 5) + "%'"));
+  CHECK_THAT(page, Contains("the best feature is enough") && Contains("(not kept)"));
+}
+
+TEST_CASE("a long table's report says that its charts use a sample, and that noise predicts nothing") {
+  const Folder folder;
+  const std::string file = folder.file("t.csv", table_with({"a", "b"}, 5200, 0));
+  CHECK_THAT(page_for(file, "-m mim --subsamples 2"),
+             Contains("5,000 of the 5,200 rows") && Contains("no number of features clearly beats a guess"));
+}
+
 TEST_CASE("an axis has round ticks, and copes with no range and the widest") {
   using relieve::cli::Axis;
   Texts labels;

@@ -22,7 +22,22 @@ TEST_CASE("select keeps the causes, under each cut-off") {
   CHECK(column_of(all, "kept") == Texts{"yes", "yes", "no", "no", "no", "no", "no", "no"});
   for (const json& row : all["features"]) CHECK((row["adjusted_p_value"] <= 0.05) == (row["kept"] == "yes"));
   CHECK(all["features"][7]["adjusted_p_value"] >= all["features"][7]["p_value"]);
+  // Benjamini and Hochberg leave the largest p-value as it is.
+  const json by_rate = answer_of("select", file, "--all --false-discovery 0.1");
+  const auto largest = [&](const char* name) {
+    return relieve::cli::largest_size(column_of<double>(by_rate, name));
+  };
+  CHECK(largest("adjusted_p_value") == Approx(largest("p_value")));
   CHECK_THAT(run({"select", file}, "-t y --top 2 --elbow").err, Contains("both cut-offs"));
+}
+
+TEST_CASE("TuRF's scores fall with its ranking, so a cut-off keeps what lasted longest") {
+  const Folder folder;
+  const std::string file = folder.file("t.csv", table_with(numbered_names(30), 100, 2));
+  const Numbers scores = column_of<double>(answer_of("rank", file, "--turf 0.2"), "score");
+  CHECK(std::is_sorted(scores.rbegin(), scores.rend()));
+  CHECK(column_of(answer_of("select", file, "--turf 0.2 --top 12")) ==
+        column_of(answer_of("rank", file, "--turf 0.2 --top 12")));
 }
 
 TEST_CASE("keeping nothing is a result") {
@@ -113,6 +128,8 @@ TEST_CASE("applying a selector to its own file gives the reduced table") {
 
 TEST_CASE("scale changes only the numeric features") {
   const Folder folder;
+  output_of({"scale", folder.file("excel.csv", "\uFEFF年龄,b\r\n1,5\r\n3,4\r\n"), "-o", folder / "out.csv"});
+  CHECK(contents_of(folder / "out.csv") == "\uFEFF年龄,b\n0,1\n1,0\n");
   const std::string file = folder.file("t.csv", ",a,kind,y\n0,2,\"u,v\",10\n1,,-,20\n2,6,-,\n3,10,-,40\n");
   CHECK(output_of({"scale", file}, "-t y") == ",a,kind,y\n0,0,\"u,v\",10\n1,,-,20\n2,0.5,-,\n3,1,-,40\n");
   CHECK_THAT(output_of({"scale", file}, "-t y --scaler robust"), Contains("\n0,-1,"));

@@ -29,6 +29,11 @@ std::atomic<const char*> draft_in_progress{nullptr};  // NOLINT(*-non-const-glob
 
 bool is_device_or_pipe(const std::string& path) { return fs::is_other(path); }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent);
+}
+
 /// Where the file really goes, links followed.
 fs::path destination_of(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
 
@@ -83,11 +88,12 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
     throw std::invalid_argument("cannot write " + output + ": " + reason);
   };
   for (const std::string& input : inputs) {
-    std::error_code absent;
-    if (fs::equivalent(output, input == "-" ? "/dev/stdin" : input, absent)) {
+    if (is_same_file(output, input == "-" ? "/dev/stdin" : input)) {
       refuse("it is an input, and inputs are never overwritten");
     }
   }
+  if (output == "-") refuse("give the name of a file");
+  if (is_same_file(output, "/dev/stdout")) refuse("standard output goes there");
   const fs::path destination = destination_of(output);
   if (fs::is_directory(destination)) refuse("it is a folder");
   if (!fs::is_directory(destination.parent_path())) refuse("its folder does not exist");

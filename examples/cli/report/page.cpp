@@ -21,10 +21,11 @@ Html fact(std::string_view name, const std::string& value) {
 
 Html header_of(const Report& report) {
   return Html(
-      "<header><p class='source'>Feature selection for <b>{}</b></p><h1>{}</h1><p class='reason'>{}</p>\n"
+      "<header><p class='source'>Feature selection for <b>{}</b></p><h1>{}</h1><p class='reason'>{} {}</p>\n"
       "<dl class='facts'>{}{}{}{}</dl></header>\n",
-      name_tag(report.file, 100), headline_of(report), report.reason, fact("Target", report.target),
-      fact("Task", report.task), fact("Rows", with_commas(report.rows)), fact("Method", report.method));
+      name_tag(report.file, 100), headline_of(report), report.reason, report.outlook,
+      fact("Target", report.target), fact("Task", report.task), fact("Rows", with_commas(report.rows)),
+      fact("Method", report.method));
 }
 
 Html note_section(const Report& report) {

@@ -64,16 +64,24 @@ inline std::vector<std::size_t> visible_ranks(const ScoreChart& chart, const Plo
   return ranks;
 }
 
-inline Html noise_band(const ScoreChart& chart, const Plot& plot, const std::vector<std::size_t>& ranks) {
+/// Each feature has a noise level of its own. Where the dropped ones crowd, a step shows the mean of several.
+inline Html noise_band(const ScoreChart& chart, const Plot& plot) {
+  constexpr double narrowest = 14;
+  const std::size_t count = chart.noise_levels.size();
+  const auto x_of = [&](std::size_t rank) { return plot.x(static_cast<double>(rank + 1)); };
   Html edge;
   double from = Plot::left;
-  for (std::size_t at = 0; at < ranks.size(); ++at) {
-    const auto x_of = [&](std::size_t place) { return plot.x(static_cast<double>(ranks[place] + 1)); };
-    const double to = at + 1 < ranks.size() ? (x_of(at) + x_of(at + 1)) / 2 : Plot::right;
-    const double level = chart.noise_levels[ranks[at]];
-    if (!std::isfinite(level)) continue;
-    edge.add("{}{} {}H{}", from == Plot::left ? "M" : "L", from, plot.y(level), to);
+  double mean = 0;
+  double pooled = 0;
+  for (std::size_t rank = 0; rank < count; ++rank) {
+    if (std::isfinite(chart.noise_levels[rank])) mean += (chart.noise_levels[rank] - mean) / ++pooled;
+    const bool is_last = rank + 1 == count;
+    const double to = is_last ? Plot::right : (x_of(rank) + x_of(rank + 1)) / 2;
+    const bool borders_kept = chart.is_kept[rank] || (!is_last && chart.is_kept[rank + 1]);
+    if (pooled == 0 || (!is_last && to - from < (borders_kept ? 1 : narrowest))) continue;
+    edge.add("{}{} {}H{}", from == Plot::left ? "M" : "L", from, plot.y(mean), to);
     from = to;
+    pooled = 0;
   }
   if (from == Plot::left) return {};
   return Html("<path class='noise-area' d='{}V{}H{}Z'/><path class='noise-edge' d='{}'/>", edge, Plot::bottom,
@@ -88,7 +96,7 @@ inline Html score_section(const Report& report) {
   const Plot plot(static_cast<double>(chart.scores.size()), heights);
   const std::vector<std::size_t> ranks = visible_ranks(chart, plot);
   const bool has_noise = !chart.noise_levels.empty();
-  Html marks = has_noise ? noise_band(chart, plot, ranks) : Html();
+  Html marks = noise_band(chart, plot);
   for (auto rank = ranks.rbegin(); rank != ranks.rend(); ++rank) {
     marks.add("<circle class='{}' cx='{}' cy='{}' r='{}'/>", kept_class(chart.is_kept[*rank]),
               plot.x(static_cast<double>(*rank + 1)), plot.y(chart.scores[*rank]),

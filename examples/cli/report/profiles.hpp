@@ -1,6 +1,7 @@
 // The best features, class by class: a box for numbers, and a divided bar for categories.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -55,23 +56,28 @@ inline Html profile_figure(const Profile& profile, const Texts& groups) {
   Html rows;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     const Numbers& numbers = profile.groups[group];
-    rows.add("{}<svg class='strip'>{}</svg>", name_tag(groups[group], 18),
+    rows.add("{}<svg class='strip'>{}</svg>", name_tag(groups[group], 16),
              profile.levels.empty() ? box_of(numbers, axis) : divided_bar(numbers));
   }
-  return Html("<figure><figcaption>{}</figcaption><div class='groups'>{}{}</div></figure>\n",
-              name_tag(profile.name, 30), rows, profile_key(profile, axis));
+  return Html("<figure class='{}'><figcaption>{}{}</figcaption><div class='groups'>{}{}</div></figure>\n",
+              kept_class(profile.is_kept), name_tag(profile.name, 30), profile.is_kept ? "" : " (not kept)",
+              rows, profile_key(profile, axis));
 }
 
-inline std::string profile_caption(const Profiles& profiles) {
-  Texts sizes;
-  for (std::size_t group = 0; group < profiles.groups.size(); ++group) {
-    sizes.push_back(shortened(profiles.groups[group], 30) + ": " + with_commas(profiles.group_sizes[group]));
+inline std::string profile_caption(const Report& report) {
+  const Profiles& profiles = report.profiles;
+  const auto boxes = std::count_if(profiles.features.begin(), profiles.features.end(),
+                                   [](const Profile& profile) { return profile.levels.empty(); });
+  Texts sentences = {"Rows are grouped by " + shortened(report.target, 40) + "."};
+  if (boxes > 0)
+    sentences.emplace_back("A box holds the middle half and marks the median; its line runs from 5 to 95%.");
+  if (boxes < static_cast<std::ptrdiff_t>(profiles.features.size())) {
+    sentences.emplace_back("A divided bar shows the share of each value.");
   }
-  std::string caption =
-      "A box holds the middle half of the rows and marks the median; its line runs from 5 to 95%. Rows in " +
-      joined(sizes, "; ") + ".";
-  if (profiles.groups_not_shown == 0) return caption;
-  return caption + " Smaller classes not shown: " + with_commas(profiles.groups_not_shown) + ".";
+  if (profiles.groups_not_shown > 0) {
+    sentences.push_back("Smaller classes not shown: " + with_commas(profiles.groups_not_shown) + ".");
+  }
+  return joined(sentences, " ");
 }
 
 inline Html profile_section(const Report& report) {
@@ -83,7 +89,7 @@ inline Html profile_section(const Report& report) {
   return section(
       "whole",
       profiles.are_classes ? "The top features by class" : "The top features by quarter of the target",
-      profile_caption(profiles), Html("<div class='figures'>\n{}</div>", figures));
+      profile_caption(report), Html("<div class='figures'>\n{}</div>", figures));
 }
 
 }  // namespace relieve::cli

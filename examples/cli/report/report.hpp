@@ -70,6 +70,7 @@ struct RedundancyMap {
 /// How one feature differs between the groups of rows.
 struct Profile {
   std::string name;
+  bool is_kept = false;
   /// Empty for a numeric feature.
   Texts levels;
   /// For each group, the share of each level, or the quantiles at 5, 25, 50, 75 and 95%.
@@ -80,7 +81,7 @@ struct Profile {
 struct Profiles {
   bool are_classes = true;
   Texts groups;
-  Counts group_sizes;
+
   std::ptrdiff_t groups_not_shown = 0;
   std::vector<Profile> features;
 };
@@ -99,6 +100,8 @@ struct Report {
   /// What a score means, and why these features were kept, in sentences.
   std::string score_meaning;
   std::string reason;
+  /// What validation says, or nothing.
+  std::string outlook;
 
   /// In rank order: all that were kept, and a few runners-up.
   std::vector<ReportedFeature> features;

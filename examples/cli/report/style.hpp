@@ -19,7 +19,7 @@ h1 { margin: 4px 0 8px; font-size: 30px; line-height: 1.2; letter-spacing: -.01e
 h2 { margin: 0; font-size: 17px }
 .source, .caption, footer { color: var(--soft); font-size: 13px }
 .caption { margin: 2px 0 12px }
-.reason { max-width: 76ch; font-size: 15.5px }
+.reason { font-size: 15.5px }
 .facts { display: flex; flex-wrap: wrap; gap: 10px; margin-top: 20px }
 .facts div { flex: 1 1 auto; padding: 9px 14px; background: #f5f7fa; border-radius: 6px }
 .facts dt { color: var(--soft); font-size: 12px }
@@ -34,7 +34,8 @@ td, th { padding: 4px 14px 4px 0 }
 td:last-child, th:last-child { padding-right: 0 }
 tbody td { border-top: 1px solid var(--rule) }
 .number { width: 1%; text-align: right; white-space: nowrap }
-.features .name { width: 36%; }
+.features .name { width: 1% }
+.features bdi { display: block; width: max-content; min-width: 90px; max-width: min(380px, 36vw) }
 .features .kept .name { font-weight: 600 }
 tr.dropped { color: var(--soft) }
 .verdict { padding: 1px 9px; border-radius: 9px; font-size: 12px }
@@ -43,6 +44,7 @@ tr.dropped { color: var(--soft) }
 .compact { font-size: 13px }
 .compact td, .compact th { height: 24px; padding-block: 0; white-space: nowrap }
 .compact .name { width: 1% }
+.compact bdi { display: block; max-width: 180px; overflow: hidden; text-overflow: ellipsis }
 
 svg { overflow: visible }
 svg text { fill: var(--soft); font-size: 11.5px; text-anchor: middle }
@@ -71,7 +73,7 @@ i.error { background: var(--pale) }
 i.ring { border: 2px solid var(--kept) }
 .legend i.all { width: 16px; height: 6px; border-top: 2px dashed var(--ink) }
 
-.sides { display: grid; grid-template-columns: minmax(0, 1fr) 64px minmax(0, 1fr); gap: 4px; font-size: 13px }
+.sides { display: grid; grid-template-columns: minmax(0, 1fr) 44px minmax(0, 1fr); gap: 4px; font-size: 12px }
 .sides svg { margin-top: 24px }
 .sides h3, .sides li { height: 24px; line-height: 24px }
 .sides li { display: flex; gap: 5px; white-space: nowrap }
@@ -98,6 +100,9 @@ figcaption { margin-bottom: 5px; font-size: 13px; font-weight: 600 }
 .scale { height: 18px }
 .box { fill: #a9c8ee }
 .median { stroke: var(--kept); stroke-width: 2.5 }
+.dropped figcaption { color: var(--soft); font-weight: 400 }
+.dropped .box { fill: #d3d8df }
+.dropped .median { stroke: var(--soft) }
 .level0 { fill: #1d5fb0; background: #1d5fb0 } .level1 { fill: #f0ad4e; background: #f0ad4e }
 .level2 { fill: #2a9d8f; background: #2a9d8f } .level3 { fill: #a9c8ee; background: #a9c8ee }
 .level4 { fill: #9c4f8b; background: #9c4f8b } .level5 { fill: #c5cad3; background: #c5cad3 }

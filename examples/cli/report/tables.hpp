@@ -36,7 +36,8 @@ inline Html further_names(const Report& report, std::size_t first) {
 }
 
 inline Html feature_section(const Report& report) {
-  const std::size_t shown = std::min<std::size_t>(report.features.size(), 20);
+  constexpr std::ptrdiff_t most = 20;
+  const std::size_t shown = kept_count(report) <= most ? report.features.size() : most;
   Numbers scores = {0};
   bool has_p_values = false;
   for (std::size_t at = 0; at < shown; ++at) {
@@ -93,7 +94,7 @@ inline Html ranked_list(const RankedList& list, std::size_t other_length) {
     const bool is_linked = other > 0 && other <= static_cast<std::ptrdiff_t>(other_length);
     const std::string elsewhere = is_linked ? "" : "(" + (other > 0 ? with_commas(other) : "–") + ")";
     items.add("<li><em>{}</em>{}<small>{}</small>", std::to_string(at + 1),
-              name_tag(list.names[at], is_linked ? 20 : 15), elsewhere);
+              name_tag(list.names[at], is_linked ? 21 : 20 - width_of(elsewhere)), elsewhere);
   }
   return Html("<div><h3>{}</h3><ol>{}</ol></div>", list.method, items);
 }
@@ -108,7 +109,7 @@ inline Html comparison_section(const Report& report) {
   for (std::size_t at = 0; at < left.names.size(); ++at) {
     const std::ptrdiff_t other = left.other_ranks[at];
     if (other < 1 || other > static_cast<std::ptrdiff_t>(right.names.size())) continue;
-    links.add("<path class='link' d='M3 {}C34 {} 30 {} 61 {}'/>", y_of(at + 1), y_of(at + 1), y_of(other),
+    links.add("<path class='link' d='M2 {}C24 {} 20 {} 42 {}'/>", y_of(at + 1), y_of(at + 1), y_of(other),
               y_of(other));
   }
   const auto lines = static_cast<double>(std::max(left.names.size(), right.names.size()));
@@ -116,7 +117,7 @@ inline Html comparison_section(const Report& report) {
       "half", left.method + " beside " + right.method,
       left.method + " sees features that work together; " + right.method +
           " passes over those that repeat earlier picks. Brackets give the rank on the other side.",
-      Html("<div class='sides'>{}<svg width='64' height='{}'>{}</svg>{}</div>",
+      Html("<div class='sides'>{}<svg width='44' height='{}'>{}</svg>{}</div>",
            ranked_list(left, right.names.size()), lines * line_height, links,
            ranked_list(right, left.names.size())));
 }
