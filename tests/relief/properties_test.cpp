@@ -6,6 +6,7 @@
 #include "relieve/relief/parts.hpp"
 #include "relieve/sampling/samplers.hpp"
 #include "support/catch.hpp"
+#include "support/instruction_sets.hpp"
 
 using namespace relieve;
 
@@ -60,7 +61,7 @@ struct Trial {
   /// The largest gap from `expected` over the searches and instruction sets.
   double worst_gap(const Eigen::VectorXd& expected, const std::vector<Search>& searches) {
     double worst = 0;
-    for (const InstructionSet set : tables::instruction_sets()) {
+    for (const InstructionSet set : supported_sets()) {
       for (const Search search : searches) {
         options.instruction_set = set;
         options.search = search;

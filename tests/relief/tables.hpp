@@ -119,15 +119,6 @@ inline relieve::Target target_for(relieve::ReliefMethod method, Index rows, Rand
                                                                    : some_amounts(rows, random);
 }
 
-inline std::vector<relieve::InstructionSet> instruction_sets() {
-  using Set = relieve::InstructionSet;
-  std::vector<Set> sets;
-  for (const Set set : {Set::portable, Set::avx2, Set::avx512, Set::neon}) {
-    if (relieve::is_supported(set)) sets.push_back(set);
-  }
-  return sets;
-}
-
 /// The largest difference, or 1 if the two cannot be compared.
 inline double gap_between(const Eigen::MatrixXd& got, const Eigen::MatrixXd& expected) {
   if (got.rows() != expected.rows() || got.cols() != expected.cols() || !got.allFinite()) return 1;

@@ -78,7 +78,7 @@ class Engine {
     double* hits = sums.hits();
     const auto add_slab = [&](Index first, Index last, int) {
       for (const Account& account : accounts) {
-        space.add_gaps(account.deferred.data(), size_of(account.deferred), first, last, misses, hits);
+        space.add_gaps(account.deferred.span(), first, last, misses, hits);
       }
     };
     workers_.run_ranges(space.cols(), space.slab_width(), add_slab, 1);

@@ -60,6 +60,7 @@ struct Job {
 /// Rows of one point that are queried together: `count` members from `first` on.
 struct Query {
   Id point;
+  Id row;  ///< the first of them
   Id first;
   Id count;
   Id times;
@@ -105,7 +106,7 @@ class Batches {
     for (Id first = points[point].first; first < points[point].first + points[point].count; first += step) {
       Id times = 0;
       for (Id member = first; member < first + step; ++member) times += job.times[points.members()[member]];
-      if (times > 0) queries_.push_back({point, first, step, times});
+      if (times > 0) queries_.push_back({point, points.members()[first], first, step, times});
     }
   }
 

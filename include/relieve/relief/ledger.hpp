@@ -15,7 +15,7 @@ struct Account {
 
   GapSums sums;
   /// Long rows would come from memory once for each pair, so their pairs wait to be summed slab by slab.
-  std::vector<Pair> deferred;
+  Pairs deferred;
   double miss_mass = 0;
   double hit_mass = 0;
 };
@@ -31,13 +31,9 @@ class Ledger {
     is_deferring_ = true;
   }
 
-  /// Counts the diffs between the query and one row of the neighbour with these weights.
-  void add(const Query& query, const Neighbor& neighbor, double miss, double hit) {
-    Pair& pair = pairs_.emplace_back();
-    pair.query = points_->members()[query.first];
-    pair.other = (*points_)[neighbor.point].row;
-    pair.miss = miss;
-    pair.hit = hit;
+  /// Counts the diffs between the query and one row of the point with these weights.
+  void add(const Query& query, Id point, double miss, double hit) {
+    pairs_.add(query.row, (*points_)[point].row, miss, hit);
   }
 
   /// Counts each query's neighbours by their shares, times `miss` as misses and times `hit` as hits.
@@ -46,27 +42,27 @@ class Ledger {
       const Query& query = batch.queries[lane];
       for (const Neighbor& neighbor : lists[lane]) {
         const double weight = neighbor.share * neighbor.copies * query.times;
-        add(query, neighbor, weight * miss, weight * hit);
+        add(query, neighbor.point, weight * miss, weight * hit);
       }
     }
   }
 
   /// For a stream of pairs too long to hold. It sums them at once where it can.
-  void add_many(const Pair* pairs, Index count) {
-    is_deferring_ = is_deferring_ && can_defer(size_of(pairs_) + count);
+  void add_many(PairSpan pairs, Index count) {
+    is_deferring_ = is_deferring_ && can_defer(pairs_.size() + count);
     if (is_deferring_ || job_->options.contributions) {
-      pairs_.insert(pairs_.end(), pairs, pairs + count);
+      pairs_.add(pairs);
     } else {
-      add_now(pairs, count);
+      add_to(account_->sums, pairs);
     }
   }
 
   void close() {
     if (job_->options.contributions) add_contributions();
-    if (can_defer(size_of(pairs_))) {
-      account_->deferred.insert(account_->deferred.end(), pairs_.begin(), pairs_.end());
+    if (can_defer(pairs_.size())) {
+      account_->deferred.add(pairs_.span());
     } else {
-      add_now(pairs_.data(), size_of(pairs_));
+      add_to(account_->sums, pairs_.span());
     }
     pairs_.clear();
     account_->miss_mass += std::exchange(miss_mass, 0);
@@ -81,25 +77,22 @@ class Ledger {
   /// Deferred pairs take less memory than a fifth of their queries' rows as doubles.
   [[nodiscard]] bool can_defer(Index pairs) const { return pairs < 2 * space_->cols(); }
 
-  void add_now(const Pair* pairs, Index count) {
-    space_->add_gaps(pairs, count, 0, space_->cols(), account_->sums.misses(), account_->sums.hits());
+  void add_to(GapSums& sums, PairSpan pairs) const {
+    space_->add_gaps(pairs, 0, space_->cols(), sums.misses(), sums.hits());
   }
 
   void add_contributions() {
-    std::vector<Id> rows;
-    for (const Pair& pair : pairs_) {
-      if (std::find(rows.begin(), rows.end(), pair.query) == rows.end()) rows.push_back(pair.query);
-    }
-    std::vector<Pair> own;
-    for (const Id row : rows) {
-      own.clear();
-      for (const Pair& pair : pairs_) {
-        if (pair.query == row) own.push_back(pair);
-      }
-      GapSums sums(*space_);
-      space_->add_gaps(own.data(), size_of(own), 0, space_->cols(), sums.misses(), sums.hits());
+    const PairSpan all = pairs_.span();
+    GapSums sums(*space_);
+    for (PairSpan own{all.first, all.first, all.others}; own.first != all.last; own.first = own.last) {
+      const Id row = own.first->query;
+      Index count = 0;
+      for (; own.last != all.last && own.last->query == row; ++own.last) count += own.last->count;
+      sums.clear();
+      add_to(sums, own);
       sums.deliver(*space_, job_->draws, &totals_->row_misses(row, 0), &totals_->row_hits(row, 0),
                    space_->rows());
+      own.others += count;
     }
   }
 
@@ -109,7 +102,7 @@ class Ledger {
   Totals* totals_;
   Account* account_ = nullptr;
   bool is_deferring_ = true;
-  std::vector<Pair> pairs_;
+  Pairs pairs_;
 };
 
 }  // namespace relieve::detail

@@ -5,37 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "relieve/relief/engine.hpp"
-#include "relieve/search/sheet.hpp"
-
-namespace relieve::detail {
-
-/// A bit for each query of a packet.
-struct Zones {
-  std::uint32_t near;
-  std::uint32_t far;
-  std::uint32_t hit;
-
-  /// 0 for a near miss, 1 for a near hit, 2 for a far miss and 3 for a far hit.
-  [[nodiscard]] unsigned zone(int lane) const { return 2 * (far >> lane & 1U) + (hit >> lane & 1U); }
-};
-
-/// What makes a row near, far and a hit for each query of a packet, all inclusive.
-struct Radii {
-  PerQuery near;
-  PerQuery far;
-  PerQuery targets;
-  double hit_gap;
-  std::array<PerQuery, 4> rows;  ///< in each zone
-};
-
-}  // namespace relieve::detail
-
-#define RELIEVE_KERNELS "relieve/relief/surf.inl"
-#include "relieve/simd/each_set.inl"
+#include "relieve/relief/zones.hpp"
 
 namespace relieve {
 namespace detail {
@@ -54,7 +28,7 @@ class Surf {
         engine_(job, request(), cost()),
         maker_(engine_.index(), job.options.search, engine_.workers()),
         sheets_(one_each<Sheet>(engine_.workers(), maker_)),
-        zones_(engine_.workers().size(), std::vector<Zones>(engine_.points().size())),
+        maps_(one_each<ZoneMap>(engine_.workers(), points(), job.options.instruction_set)),
         hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),
         offsets_(job.table.rows()) {
     for (Index point = 0; point < points().size(); ++point)
@@ -120,13 +94,13 @@ class Surf {
 
   /// A distance equal to a radius but for rounding is neither near nor far.
   [[nodiscard]] Radii radii_for(const Packet& packet, const Moments& moments) const {
-    Radii radii{{}, {}, {}, hit_gap_, {}};
+    Radii radii{{}, {}, {}, hit_gap_};
     for (Index lane = 0; lane < packet_size; ++lane) {
       const double middle = variant_.has_own_radius ? moments.mean(lane) : radius_;
       const double band = (variant_.has_own_radius ? moments.deviation(lane) / 2 : 0) +
                           middle * tie_tolerance + std::numeric_limits<double>::min();
-      radii.near[lane] = lane < packet.count ? middle - band : -infinity;
-      radii.far[lane] = lane < packet.count && variant_.counts_far ? middle + band : infinity;
+      radii.near[lane] = middle - band;
+      radii.far[lane] = variant_.counts_far ? middle + band : infinity;
       radii.targets[lane] = point_targets_[packet.points[lane]];
     }
     return radii;
@@ -134,55 +108,27 @@ class Surf {
 
   void weigh(const Batch& batch, Hand& hand) {
     Sheet& sheet = sheets_[hand.worker];
-    std::vector<Zones>& zones = zones_[hand.worker];
     const Packet packet = batch.packet();
     sheet.aim(packet);
-    Radii radii = radii_for(packet, sheet.measure(0, points().size()));
-    const auto sort_into_zones = RELIEVE_KERNEL(job_.options.instruction_set, find_zones);
-    for (Index first = 0; first < points().size(); first += chunk) {
-      sort_into_zones(sheet.distances() + first * packet_size, &point_targets_[first], &points()[first],
-                      std::min(chunk, points().size() - first), radii, &zones[first]);
-    }
-
-    std::array<PerQuery, 4> weights{};
-    std::array<Id, packet_size> query_rows{};
+    const Radii radii = radii_for(packet, sheet.measure(0, points().size()));
+    PerZone rows = maps_[hand.worker].fill(sheet.distances(), point_targets_.data(), radii);
+    PerZone weights{};
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
-      query_rows[lane] = points().members()[query.first];
-      const bool copies_are_far = sheet.copy_distances()[lane] >= radii.far[lane];
-      const bool copies_count = copies_are_far || sheet.copy_distances()[lane] <= radii.near[lane];
-      const int copies_zone = copies_are_far ? 3 : 1;
-      if (copies_count) radii.rows[copies_zone][lane] += sheet.copies(lane);
-      for (const int zone : {0, 1, 2, 3}) {
-        weights[zone][lane] =
-            (zone == 0 || zone == 3 ? 1 : -1) * query.times / std::max(radii.rows[zone][lane], 1.0);
+      const double to_copies = sheet.copy_distances()[lane];
+      const Zone copies_zone = to_copies >= radii.far[lane] ? far_hit : near_hit;
+      const Id copies = copies_zone == far_hit || to_copies <= radii.near[lane] ? sheet.copies(lane) : 0;
+      rows[copies_zone][lane] += copies;
+      for (const Zone zone : {near_miss, near_hit, far_miss, far_hit}) {
+        const double sign = zone == near_miss || zone == far_hit ? 1 : -1;
+        weights[zone][lane] = sign * query.times / std::max(rows[zone][lane], 1.0);
       }
-      if (copies_count)
-        hand.ledger.add(query, {0, 0, query.point, 0}, weights[copies_zone][lane] * sheet.copies(lane), 0);
-      offsets_[query_rows[lane]] =
-          query.times * (std::min(radii.rows[2][lane], 1.0) - std::min(radii.rows[3][lane], 1.0));
+      if (copies > 0) hand.ledger.add(query, query.point, weights[copies_zone][lane] * copies, 0);
+      offsets_[query.row] =
+          query.times * (std::min(rows[far_miss][lane], 1.0) - std::min(rows[far_hit][lane], 1.0));
       hand.ledger.miss_mass += query.times;
     }
-    list_pairs(zones, weights, query_rows, hand.ledger);
-  }
-
-  /// Point by point, so that each row is fetched once for all the queries that it matters to.
-  void list_pairs(const std::vector<Zones>& zones, const std::array<PerQuery, 4>& weights,
-                  const std::array<Id, packet_size>& query_rows, Ledger& ledger) const {
-    std::array<Pair, chunk * packet_size> pairs;  // NOLINT(*-member-init)
-    for (Index first = 0; first < points().size(); first += chunk) {
-      Pair* next = pairs.data();
-      for (Index point = first; point < std::min(first + chunk, points().size()); ++point) {
-        const Zones found = zones[point];
-        const Id row = points()[point].row;
-        const double copies = points()[point].count;
-        for (std::uint32_t bits = found.near | found.far; bits != 0; bits &= bits - 1) {
-          const int lane = __builtin_ctz(bits);
-          *next++ = {query_rows[lane], row, weights[found.zone(lane)][lane] * copies, 0};
-        }
-      }
-      ledger.add_many(pairs.data(), next - pairs.data());
-    }
+    maps_[hand.worker].record(batch, weights, hand.ledger);
   }
 
   /// MultiSURF* scores far rows by 1 - diff. The ones cancel unless a row lacks far hits or far misses.
@@ -196,15 +142,13 @@ class Surf {
     }
   }
 
-  static constexpr Index chunk = 32;
-
   const Job& job_;
   SurfVariant variant_;
   std::vector<double> targets_;
   Engine engine_;
   SheetMaker maker_;
   std::vector<Sheet> sheets_;
-  std::vector<std::vector<Zones>> zones_;
+  std::vector<ZoneMap> maps_;
   double hit_gap_;
   double radius_ = 0;
   std::vector<double> point_targets_;

@@ -55,6 +55,8 @@ class GapSums {
   }
   double* hits() { return misses() + size_; }
 
+  void clear() { sums_.clear(); }
+
   void add(const GapSums& other) {
     double* sums = misses();
     for (Index at = 0; at < size_of(other.sums_); ++at) sums[at] += other.sums_[at];

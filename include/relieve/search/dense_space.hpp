@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "relieve/search/space.hpp"
+#include "relieve/search/storing.hpp"
 
 namespace relieve::detail {
 
@@ -33,6 +33,8 @@ struct Ruler {
 
 #define RELIEVE_KERNELS "relieve/search/dense_space.inl"
 #include "relieve/simd/each_set.inl"
+#define RELIEVE_KERNELS "relieve/search/gap_sums.inl"
+#include "relieve/simd/each_set.inl"
 
 namespace relieve::detail {
 
@@ -56,12 +58,8 @@ class DenseSpace final : public Space {
     return {static_cast<const char*>(cells()) + row * ruler_.stride * cell, cols() * cell};
   }
 
-  void add_gaps(const Pair* pairs, Index count, Index first, Index last, double* misses,
-                double* hits) const override {
-    constexpr Index cached = 256;  // pairs whose rows stay near from one strip of slots to the next
-    for (Index at = 0; at < count; at += cached) {
-      add_gaps_(ruler_, cells(), pairs + at, std::min(cached, count - at), first, last, misses, hits);
-    }
+  void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const override {
+    if (pairs.first != pairs.last) add_gaps_(ruler_, cells(), pairs, first, last, misses, hits);
   }
 
   [[nodiscard]] Index slab_width() const override { return 64; }
@@ -78,9 +76,13 @@ class DenseSpace final : public Space {
         widen_(RELIEVE_KERNEL(workers.instruction_set(), widen_cells)) {
     lay_ruler();
     if (is_bytes_) {
-      adopt(bytes_, table, workers);
+      bytes_ = stored_rows<std::uint8_t>(table, *this, ruler_.stride, workers);
+      distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<std::uint8_t>);
+      add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_byte_gaps);
     } else {
-      adopt(doubles_, table, workers);
+      doubles_ = stored_rows<double>(table, *this, ruler_.stride, workers);
+      distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<double>);
+      add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_double_gaps);
     }
   }
 
@@ -129,49 +131,6 @@ class DenseSpace final : public Space {
     }
   }
 
-  template <class Cell>
-  void adopt(Buffer<Cell>& cells, const Features& table, Workers& workers) {
-    distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<Cell>);
-    add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_row_gaps<Cell>);
-    cells = Buffer<Cell>(rows() * ruler_.stride + column_padding);
-    std::fill_n(&cells[rows() * ruler_.stride], column_padding, Cell{0});
-
-    std::vector<Index> slots(cols());
-    for (Index slot = 0; slot < cols(); ++slot) slots[column_in(slot)] = slot;
-    constexpr Index block_rows = 128;
-    constexpr Index block_cols = 64;
-    constexpr Index task_rows = 16 * block_rows;
-    const Index across = ceil_div(cols(), block_cols);
-    auto readers = one_each<ColumnReader>(workers, table);
-    workers.run(ceil_div(rows(), task_rows) * across, [&](Index task, int worker) {
-      const Index left = task % across * block_cols;
-      const Index width = std::min(block_cols, cols() - left);
-      const Index end = std::min(rows(), (task / across + 1) * task_rows);
-      for (Index top = task / across * task_rows; top < end; top += block_rows) {
-        const Index height = std::min(block_rows, end - top);
-        readers[worker].load(top, height, left, width);
-        for (Index j = left; j < left + width; ++j) {
-          store_column(axes_by_column()[j], readers[worker][j], height,
-                       &cells[top * ruler_.stride + slots[j]]);
-        }
-        for (Index row = top; row < top + height && left + width == cols(); ++row) {
-          std::fill(&cells[row * ruler_.stride + cols()], &cells[(row + 1) * ruler_.stride], Cell{0});
-        }
-      }
-    });
-  }
-
-  static void put(double stored, double& cell) { cell = stored; }
-  static void put(double stored, std::uint8_t& cell) {
-    cell = static_cast<std::uint8_t>(std::min(largest_byte_cell + 1, stored));  // NaN becomes 255
-  }
-
-  template <class Cell>
-  void store_column(const Axis& column, const double* values, Index count, Cell* __restrict out) const {
-    const Index stride = ruler_.stride;
-    for (Index i = 0; i < count; ++i) put(column.stored(values[i]), out[i * stride]);
-  }
-
   [[nodiscard]] const void* cells() const {
     return is_bytes_ ? static_cast<const void*>(bytes_.data()) : doubles_.data();
   }
@@ -187,7 +146,7 @@ class DenseSpace final : public Space {
   Ruler ruler_{};
   decltype(&portable::widen_cells) widen_;
   decltype(&portable::row_distance<double>) distance_ = nullptr;
-  decltype(&portable::add_row_gaps<double>) add_gaps_ = nullptr;
+  decltype(&portable::add_double_gaps) add_gaps_ = nullptr;
 };
 
 }  // namespace relieve::detail

@@ -52,7 +52,12 @@ double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b) {
   const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.stride;
   const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.stride;
   Doubles total{};
-  for (Index slot = 0; slot < ruler.slots; slot += lanes<Doubles>) {
+  Index slot = 0;
+  for (; ruler.metric == Metric::manhattan && slot + lanes<Doubles> <= ruler.plain_slots;
+       slot += lanes<Doubles>) {
+    total += gaps_at<true>(ruler, a, b, slot) * load<Doubles>(ruler.reach + slot);
+  }
+  for (; slot < ruler.slots; slot += lanes<Doubles>) {
     const Doubles gaps = ruler.is_plain(slot + lanes<Doubles>) ? gaps_at<true>(ruler, a, b, slot)
                                                                : gaps_at<false>(ruler, a, b, slot);
     total = add_term(ruler.metric, total, gaps * load<Doubles>(ruler.reach + slot));
@@ -62,46 +67,6 @@ double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b) {
   double largest = 0;
   for (Index lane = 0; lane < lanes<Doubles>; ++lane) largest = std::max(largest, double{total[lane]});
   return largest;
-}
-
-template <int Vectors, bool Plain, class Cell>
-inline void add_strip(const Ruler& ruler, const Cell* cells, const Pair* pairs, Index count, Index first,
-                      double* misses, double* hits) {
-  Doubles miss_sums[Vectors] = {};
-  Doubles hit_sums[Vectors] = {};
-  for (const Pair* pair = pairs; pair != pairs + count; ++pair) {
-    const Cell* a = cells + pair->query * ruler.stride;
-    const Cell* b = cells + pair->other * ruler.stride;
-    RELIEVE_UNROLL
-    for (int v = 0; v < Vectors; ++v) {
-      const Doubles gaps = gaps_at<Plain>(ruler, a, b, first + v * lanes<Doubles>);
-      miss_sums[v] = multiply_add(gaps, splat<Doubles>(pair->miss), miss_sums[v]);
-      hit_sums[v] = multiply_add(gaps, splat<Doubles>(pair->hit), hit_sums[v]);
-    }
-  }
-  RELIEVE_UNROLL
-  for (int v = 0; v < Vectors; ++v) {
-    const Index slot = first + v * lanes<Doubles>;
-    store(misses + slot, load<Doubles>(misses + slot) + miss_sums[v]);
-    store(hits + slot, load<Doubles>(hits + slot) + hit_sums[v]);
-  }
-}
-
-/// See `Space::add_gaps`.
-template <class Cell>
-void add_row_gaps(const Ruler& ruler, const void* cells, const Pair* pairs, Index count, Index first,
-                  Index last, double* misses, double* hits) {
-  const auto* typed = static_cast<const Cell*>(cells);
-  constexpr Index wide = 4 * lanes<Doubles>;
-  for (; first + 2 * lanes<Doubles> < last && ruler.is_plain(first + wide); first += wide) {
-    add_strip<4, true>(ruler, typed, pairs, count, first, misses, hits);
-  }
-  for (; first < last && ruler.is_plain(first + lanes<Doubles>); first += lanes<Doubles>) {
-    add_strip<1, true>(ruler, typed, pairs, count, first, misses, hits);
-  }
-  for (; first < last; first += lanes<Doubles>) {
-    add_strip<1, false>(ruler, typed, pairs, count, first, misses, hits);
-  }
 }
 
 /// Byte cells as doubles. Reads and writes whole vectors.

@@ -11,19 +11,9 @@
 
 #include "relieve/core/scores.hpp"
 #include "relieve/search/axis.hpp"
+#include "relieve/search/pairs.hpp"
 
 namespace relieve::detail {
-
-/// The number of a row or of a point, where there are many to store.
-using Id = std::int32_t;
-
-/// Two rows, and how much their gaps count as a miss and as a hit.
-struct Pair {
-  Id query;
-  Id other;
-  double miss;
-  double hit;
-};
 
 /// Arrays with an item a column are this much longer, so that a vector may start at any column.
 inline constexpr Index column_padding = 32;
@@ -43,6 +33,7 @@ class Space {
 
   /// A row's cells lie in slots, each holding one column.
   [[nodiscard]] Index column_in(Index slot) const { return columns_[slot]; }
+  [[nodiscard]] const std::vector<Index>& columns_by_slot() const { return columns_; }
   [[nodiscard]] const Axis& axis(Index slot) const { return axes_[columns_[slot]]; }
   [[nodiscard]] const std::vector<Axis>& axes_by_column() const { return axes_; }
 
@@ -57,8 +48,7 @@ class Space {
   [[nodiscard]] virtual std::string_view bytes_of(Id row) const = 0;
   /// Adds each pair's gaps in slots [first, last), times its weights, to `misses[slot]` and `hits[slot]`.
   /// `first` is a multiple of `slab_width()`, and so is `last` unless it is `cols()`.
-  virtual void add_gaps(const Pair* pairs, Index count, Index first, Index last, double* misses,
-                        double* hits) const = 0;
+  virtual void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const = 0;
   [[nodiscard]] virtual Index slab_width() const = 0;
 
  protected:
@@ -89,8 +79,8 @@ class Space {
   [[nodiscard]] double custom_distance(Id a, Id b) const {
     const Index padded = cols() + column_padding;
     std::vector<double> work(3 * padded);
-    const Pair pair{a, b, 1, 0};
-    add_gaps(&pair, 1, 0, cols(), &work[padded], &work[2 * padded]);
+    const Fan fan{a, 1, 1, 0};
+    add_gaps({&fan, &fan + 1, &b}, 0, cols(), &work[padded], &work[2 * padded]);
     for (Index slot = 0; slot < cols(); ++slot) {
       work[columns_[slot]] = work[padded + slot] * axis(slot).unit * weight_of(columns_[slot]);
     }

@@ -48,13 +48,14 @@ class SparseSpace final : public Space {
             (end(row) - begin(row)) * sizeof(Cell)};
   }
 
-  void add_gaps(const Pair* pairs, Index count, Index first, Index last, double* misses,
-                double* hits) const override {
-    for (const Pair* pair = pairs; pair != pairs + count; ++pair) {
-      for_each_gap(pair->query, pair->other, first, last, [&](Index column, double gap) {
-        misses[column] += pair->miss * gap;
-        hits[column] += pair->hit * gap;
-      });
+  void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const override {
+    for (const Fan* fan = pairs.first; fan != pairs.last; ++fan) {
+      for (Id member = 0; member < fan->count; ++member) {
+        for_each_gap(fan->query, *pairs.others++, first, last, [&](Index column, double gap) {
+          misses[column] += fan->miss * gap;
+          hits[column] += fan->hit * gap;
+        });
+      }
     }
   }
 

@@ -72,7 +72,9 @@ class Tree {
   }
 
  private:
-  static constexpr int leaf_size = 48;
+  static constexpr int leaf_size = 96;
+  /// nanoflann splits further than the leaves, which keeps the queries of a packet close.
+  static constexpr int split_size = 32;
   /// nanoflann builds on one thread, so it is given pieces of at most this many points.
   static constexpr Id piece_size = 16384;
 
@@ -182,21 +184,22 @@ class Tree {
       for (Index slot = 0; slot < dimensions; ++slot) *out++ = screen_->coordinate(point, slot);
     }
     const Builder tree(static_cast<int>(dimensions), cloud,
-                       nanoflann::KDTreeSingleIndexAdaptorParams(leaf_size));
+                       nanoflann::KDTreeSingleIndexAdaptorParams(split_size));
     for (Index at = 0; at < size_of(members); ++at) order[piece.first + at] = members[order_of(tree)[at]];
 
     std::vector<decltype(root_of(tree))> sources{root_of(tree)};
     std::vector<Node> nodes;
     for (Index at = 0; at < size_of(sources); ++at) {
-      if (const auto* source = sources[at]; source->child1 == nullptr) {
-        const auto& range = source->node_type.lr;  // NOLINT(*-union-access)
-        nodes.push_back(
-            {piece.first + static_cast<Id>(range.left), piece.first + static_cast<Id>(range.right), 0});
-      } else {
-        nodes.push_back({0, 0, static_cast<Id>(sources.size())});
-        sources.push_back(source->child1);
-        sources.push_back(source->child2);
-      }
+      const auto* leftmost = sources[at];
+      const auto* rightmost = sources[at];
+      while (leftmost->child1 != nullptr) leftmost = leftmost->child1;
+      while (rightmost->child2 != nullptr) rightmost = rightmost->child2;
+      Node& node = nodes.emplace_back(Node{piece.first + static_cast<Id>(leftmost->node_type.lr.left),
+                                           piece.first + static_cast<Id>(rightmost->node_type.lr.right), 0});
+      if (node.last - node.first <= leaf_size) continue;
+      node.left = static_cast<Id>(sources.size());
+      sources.push_back(sources[at]->child1);
+      sources.push_back(sources[at]->child2);
     }
     return nodes;
   }

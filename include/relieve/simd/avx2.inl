@@ -34,6 +34,12 @@ inline Longs count_bits(Longs v) {
   return as<Longs>(_mm256_sad_epu8(count_bits_by_byte(as<Uints>(v)), _mm256_setzero_si256()));
 }
 
+inline Shorts widen_to_shorts(const std::uint8_t* bytes) {
+  return as<Shorts>(_mm256_cvtepu8_epi16(load<__m128i>(bytes)));
+}
+inline Doubles widen(const std::uint16_t* counts) {
+  return _mm256_cvtepi32_pd(_mm_cvtepu16_epi32(_mm_loadu_si64(counts)));
+}
 inline Doubles widen(const std::uint8_t* bytes) {
   return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(load<int>(bytes))));
 }

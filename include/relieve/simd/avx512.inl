@@ -21,6 +21,12 @@ inline bool any_negative(Ints v) { return _mm512_movepi32_mask(as<__m512i>(v)) !
 inline Uints count_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
 inline Longs count_bits(Longs v) { return as<Longs>(_mm512_popcnt_epi64(as<__m512i>(v))); }
 
+inline Shorts widen_to_shorts(const std::uint8_t* bytes) {
+  return as<Shorts>(_mm512_cvtepu8_epi16(load<__m256i>(bytes)));
+}
+inline Doubles widen(const std::uint16_t* counts) {
+  return _mm512_cvtepi64_pd(_mm512_cvtepu16_epi64(load<__m128i>(counts)));
+}
 inline Doubles widen(const std::uint8_t* bytes) {
   return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadu_si64(bytes)));
 }

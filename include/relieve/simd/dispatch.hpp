@@ -10,7 +10,7 @@
 
 #include <cstdint>
 #include <cstring>
-#include <utility>
+#include <type_traits>
 
 #include "relieve/core/errors.hpp"
 #include "relieve/core/execution.hpp"

@@ -20,4 +20,9 @@ inline bool any_negative(Ints v) { return vminvq_s32(v) < 0; }
 inline Uints count_bits(Uints v) { return as<Uints>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(as<uint8x16_t>(v))))); }
 inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(as<uint32x4_t>(count_bits(as<Uints>(v))))); }
 
-inline Doubles widen(const std::uint8_t* bytes) { return vcvtq_f64_u64(uint64x2_t{bytes[0], bytes[1]}); }
+inline Shorts widen_to_shorts(const std::uint8_t* bytes) { return as<Shorts>(vmovl_u8(vld1_u8(bytes))); }
+
+template <class Whole>
+inline Doubles widen(const Whole* values) {
+  return vcvtq_f64_u64(uint64x2_t{values[0], values[1]});
+}

@@ -38,6 +38,12 @@ inline Longs count_bits(Longs v) {
   return (halves + (halves >> 32)) & 0x7f;
 }
 
-inline Doubles widen(const std::uint8_t* bytes) {
-  return Doubles{static_cast<double>(bytes[0]), static_cast<double>(bytes[1])};
+inline Shorts widen_to_shorts(const std::uint8_t* bytes) {
+  using HalfBytes = std::uint8_t __attribute__((vector_size(vector_bytes / 2)));
+  return __builtin_convertvector(load<HalfBytes>(bytes), Shorts);
+}
+
+template <class Whole>
+inline Doubles widen(const Whole* values) {
+  return Doubles{static_cast<double>(values[0]), static_cast<double>(values[1])};
 }

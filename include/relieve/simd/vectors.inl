@@ -6,7 +6,8 @@
 //   at_most(a, b)                    a bit for each lane of Doubles or Floats, set where a <= b
 //   any_negative(v)                  whether any lane of Ints is below 0
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
-//   widen(bytes)                     Doubles from as many unsigned bytes
+//   widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
+//   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
 
@@ -32,12 +33,16 @@ inline Vector splat(Scalar value) {
 /// All bits set in the lanes that are not NaN.
 inline Longs is_known(Doubles v) { return v == v; }  // NOLINT(misc-redundant-expression)
 
+/// Adds the two halves of a vector until one lane is left.
 template <class Vector>
 inline auto sum_lanes(Vector v) {
-  RELIEVE_UNROLL
-  for (Index half = lanes<Vector> / 2; half > 0; half /= 2) {
-    RELIEVE_UNROLL
-    for (Index lane = 0; lane < half; ++lane) v[lane] += v[lane + half];
+  if constexpr (lanes<Vector> == 2) {
+    return v[0] + v[1];
+  } else {
+    using Lane = std::decay_t<decltype(v[0])>;
+    typedef Lane Half __attribute__((vector_size(sizeof v / 2)));  // NOLINT(*-use-using): GCC needs typedef
+    Half halves[2];
+    std::memcpy(halves, &v, sizeof v);
+    return sum_lanes(halves[0] + halves[1]);
   }
-  return v[0];
 }

@@ -1,0 +1,39 @@
+// Turning columns of the user's cells into stored rows.
+
+inline void put_lanes(Doubles stored, Index count, double* out) {
+  if (count >= lanes<Doubles>) return store(out, stored);
+  RELIEVE_UNROLL
+  for (Index lane = 0; lane < lanes<Doubles>; ++lane) {
+    if (lane < count) out[lane] = stored[lane];
+  }
+}
+
+inline void put_lanes(Doubles stored, Index count, std::uint8_t* out) {
+  const HalfInts whole =
+      __builtin_convertvector(min(stored, splat<Doubles>(largest_byte_cell + 1)), HalfInts);
+  RELIEVE_UNROLL
+  for (Index lane = 0; lane < lanes<Doubles>; ++lane) {
+    if (lane < count) out[lane] = static_cast<std::uint8_t>(whole[lane]);
+  }
+}
+
+template <std::size_t... Lane>
+inline Doubles gather(const double* const* columns, Index row, std::index_sequence<Lane...> /*lanes*/) {
+  return Doubles{columns[Lane][row]...};
+}
+
+/// `Axis::stored` for `height` rows of a block's first `width` columns, which go to rows `stride` apart.
+template <class Cell>
+void store_block(const Block& block, Index height, Index width, Index stride, Cell* __restrict out) {
+  for (Index first = 0; first < width; first += lanes<Doubles>) {
+    const auto low = load<Doubles>(&block.low[first]);
+    const auto high = load<Doubles>(&block.high[first]);
+    const auto origin = load<Doubles>(&block.origin[first]);
+    const auto factor = load<Doubles>(&block.factor[first]);
+    for (Index row = 0; row < height; ++row) {
+      const Doubles cells = gather(&block.columns[first], row, std::make_index_sequence<lanes<Doubles>>());
+      const Doubles stored = (min(high, max(low, cells)) - origin) * factor;
+      put_lanes(factor == 0 ? Doubles{} : stored, width - first, out + row * stride + first);
+    }
+  }
+}
