@@ -44,26 +44,34 @@ inline Spread probe(const Space& space, const Points& points, Index neighbors, W
   return {1 / log_ratio, radii[probes / 2] * std::pow(closer, log_ratio)};
 }
 
-/// Rough processor cycles for a packet to pass one point.
-inline double cycles_per_point(Plan plan, const Ruler& ruler) {
+// The costs below are nanoseconds, fitted to the search_choice study. Only their ratios matter.
+
+/// For a packet to pass one point.
+inline double cost_per_point(Plan plan, const Ruler& ruler) {
   const auto slots = static_cast<double>(ruler.slots);
-  if (plan == Plan::scan_bits) return 4 + slots / 8;
-  if (plan == Plan::scan_words) return 4 + slots * 0.6;
-  return 2 + 1.5 * slots + 2 * static_cast<double>(ruler.slots - ruler.plain_slots);
+  const double words = slots + 1.5 * static_cast<double>(ruler.slots - ruler.plain_slots);
+  if (plan == Plan::scan_bits) return 2.4 + 0.03 * slots;
+  if (plan == Plan::scan_words) return 2.4 + 0.143 * slots;
+  return plan == Plan::scan_floats ? 1.5 + 0.27 * words : 4.4 + 0.4 * words;
 }
 
 inline bool tree_is_quicker(Plan scan, const Spread& spread, const DenseSpace& space, const Points& points,
                             Index neighbors, Index queries) {
   const auto size = static_cast<double>(points.size());
+  const auto cols = static_cast<double>(space.cols());
   const double strata = points.stratum_count();
   const double queried = std::min(size, static_cast<double>(queries));
   const double packets = queried / packet_size;
-  // What a packet visits grows with the dimension, and with how far apart its queries lie.
-  const double wanted = static_cast<double>(neighbors) + 20 * std::min(size / queried, 16.0);
-  const double visited = std::min(size, strata * wanted * 5 * std::pow(1.9, spread.dimension));
-  const double building = size * (300 + 25 * static_cast<double>(space.cols()));
-  const double searching = packets * visited * (6 + 1.3 * cycles_per_point(Plan::tree, space.ruler()));
-  return building + searching < packets * size * cycles_per_point(scan, space.ruler());
+  // What a packet visits grows with the dimension, with noise in more columns, and with how far apart its
+  // queries lie, until it is everything.
+  const double wanted =
+      static_cast<double>(neighbors) + 20 * std::sqrt(std::min<double>(size / queried, packet_size));
+  const double reached = strata * wanted * 2.2 * std::pow(2.35, spread.dimension) * (1 + cols / 4.7);
+  const double visited = 1 / (1 / reached + 1 / size);
+  // A scan meets points in random order, and so keeps more of them before its limits settle.
+  const double settling = queried * strata * 22 * static_cast<double>(neighbors);
+  return size * (120 + 25 * cols) + packets * visited * cost_per_point(Plan::tree, space.ruler()) <
+         settling + packets * size * cost_per_point(scan, space.ruler());
 }
 
 inline Plan choose_plan(Search search, const DenseSpace& space, const Points& points, Index neighbors,
@@ -71,7 +79,7 @@ inline Plan choose_plan(Search search, const DenseSpace& space, const Points& po
   if (search == Search::tree) return Plan::tree;
   Plan scan = WordScreen::suits(space) ? Plan::scan_words : Plan::scan_floats;
   if (BitScreen::suits(space)) scan = Plan::scan_bits;
-  if (points.size() < 2000 || (scan == Plan::scan_bits && space.cols() > 64)) return scan;
+  if (points.size() < 1200 || (scan == Plan::scan_bits && space.cols() > 64)) return scan;
 
   const Spread spread = probe(space, points, neighbors, workers);
   // Words lose once their blur lets through several times the candidates wanted.
