@@ -15,9 +15,9 @@ constexpr Index features_in_a_chart = 12;
 
 /// The rows for the report's own checks, which compare every pair of them many times. Empty means all.
 std::vector<Index> affordable_rows(const Job& job) {
-  constexpr double cell_pairs = 2e9;
+  constexpr double cell_pairs = 1e10;
   const double most =
-      std::clamp(std::sqrt(cell_pairs / static_cast<double>(job.table.cols())), 500.0, 5000.0);
+      std::clamp(std::sqrt(cell_pairs / static_cast<double>(job.table.cols())), 700.0, 20000.0);
   const Index count = std::lround(most / 100) * 100;
   if (job.table.rows() <= count) return {};
   std::vector<Index> rows = stratified_sampler(count).draw(job.target, job.request.seed);
@@ -53,6 +53,11 @@ std::string meaning_of_scores(const Job& job, const Decision& decision) {
            job.methods.title() + " criterion at each pick.";
   }
   if (!decision.significance) return text;
+  if (job.methods.uses_relief() &&
+      first_of(ranking_of(decision.ranked.ranking.scores), detail::size_of(decision.kept)) != decision.kept) {
+    text +=
+        " Noise scores higher in some columns than in others, so a dropped feature can outscore a kept one.";
+  }
   text += " P values are adjusted for testing " + how_many(job.table.cols(), "feature");
   if (job.methods.uses_information() || job.request.cutoff.kind() != Cutoff::Kind::significance)
     return text + ".";
@@ -92,9 +97,7 @@ ScoreChart score_chart(const Job& job, const Decision& decision) {
     chart.caption =
         "What each pick adds to those kept before it, in nats. Noise could add anything in the band.";
   } else if (test) {
-    chart.caption =
-        "Each dot is a feature's score in the test, beside shuffled copies. Noise could score "
-        "anywhere in the band.";
+    chart.caption = "Each dot is a feature, as scored in the test. Noise could score anywhere in the band.";
   }
   for (const Index column : is_greedy ? decision.ranked.ranking.columns : ranking_of(scores)) {
     if (test && std::isnan(test->noise_level[column])) continue;

@@ -69,9 +69,10 @@ TEST_CASE("the report's figures are those of the data") {
 
 TEST_CASE("a long table's report says that its charts use a sample, and that noise predicts nothing") {
   const Folder folder;
-  const std::string file = folder.file("t.csv", table_with({"a", "b"}, 5200, 0));
-  CHECK_THAT(page_for(file, "-m mim --subsamples 2"),
-             Contains("5,000 of the 5,200 rows") && Contains("no number of features clearly beats a guess"));
+  const std::string file = folder.file("t.csv", table_with({"a", "b"}, 20200, 0));
+  CHECK_THAT(
+      page_for(file, "-m mim --subsamples 2"),
+      Contains("20,000 of the 20,200 rows") && Contains("no number of features clearly beats a guess"));
 }
 
 TEST_CASE("an axis has round ticks, and copes with no range and the widest") {

@@ -17,28 +17,30 @@ using Json = nlohmann::ordered_json;
 constexpr int widest_name = 48;
 constexpr int longest_bar = 24;
 
-/// The column's cells as text: `write_number` and `write_text` say how.
+/// Line 0 is the column's name, and the others are its cells. `write_number` and `write_text` give their
+/// form.
 template <class WriteNumber, class WriteText>
-Texts texts_of(const SheetColumn& column, WriteNumber write_number, WriteText write_text) {
-  Texts texts = {write_text(column.name)};
-  if (const auto* numbers = std::get_if<Numbers>(&column.cells)) {
-    for (const double number : *numbers) texts.push_back(std::isnan(number) ? "" : write_number(number));
-  } else if (const auto* counts = std::get_if<Counts>(&column.cells)) {
-    for (const auto count : *counts) texts.push_back(std::to_string(count));
-  } else {
-    for (const std::string& text : std::get<Texts>(column.cells)) texts.push_back(write_text(text));
-  }
-  return texts;
+std::string text_in(const SheetColumn& column, std::size_t line, WriteNumber write_number,
+                    WriteText write_text) {
+  if (line == 0) return write_text(column.name);
+  if (const auto* counts = std::get_if<Counts>(&column.cells)) return std::to_string((*counts)[line - 1]);
+  if (const auto* texts = std::get_if<Texts>(&column.cells)) return write_text((*texts)[line - 1]);
+  const double number = std::get<Numbers>(column.cells)[line - 1];
+  return std::isnan(number) ? "" : write_number(number);
 }
 
-Texts readable_cells(const SheetColumn& column) {
+Texts readable_cells(const SheetColumn& column, std::size_t lines) {
   const auto* numbers = std::get_if<Numbers>(&column.cells);
   const double largest = numbers != nullptr ? largest_size(*numbers) : 0;
   const auto write_number = [&](double number) {
     if (column.look == Look::share) return percent(number);
     return column.look == Look::p_value ? significant(number, 2) : readable(number, largest);
   };
-  return texts_of(column, write_number, [](std::string_view text) { return shortened(text, widest_name); });
+  const auto write_text = [](std::string_view text) { return shortened(text, widest_name); };
+  Texts cells(lines);
+  for (std::size_t line = 0; line < lines; ++line)
+    cells[line] = text_in(column, line, write_number, write_text);
+  return cells;
 }
 
 Texts bars_of(const Numbers& numbers) {
@@ -60,7 +62,7 @@ void append_aligned(Texts& lines, const Texts& cells, bool to_the_left) {
 void write_table(std::ostream& out, const Sheet& sheet) {
   Texts lines(sheet.rows() + 1);
   for (const SheetColumn& column : sheet.columns) {
-    append_aligned(lines, readable_cells(column), std::holds_alternative<Texts>(column.cells));
+    append_aligned(lines, readable_cells(column, lines.size()), std::holds_alternative<Texts>(column.cells));
     if (column.look == Look::bar) append_aligned(lines, bars_of(std::get<Numbers>(column.cells)), true);
   }
   for (std::string& line : lines) out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
@@ -120,14 +122,13 @@ void write_tables(std::ostream& out, const Answer& answer) {
 }
 
 void write_csv(std::ostream& out, const Sheet& sheet) {
-  std::vector<Texts> columns;
-  columns.reserve(sheet.columns.size());
-  for (const SheetColumn& column : sheet.columns) {
-    columns.push_back(texts_of(
-        column, exact, [](std::string_view text) { return reading::cell_for(spreadsheet_text(text), ','); }));
-  }
-  for (std::size_t row = 0; row <= sheet.rows(); ++row) {
-    for (const Texts& cells : columns) out << cells[row] << (&cells == &columns.back() ? '\n' : ',');
+  const auto write_text = [](std::string_view text) {
+    return reading::cell_for(spreadsheet_text(text), ',');
+  };
+  for (std::size_t line = 0; line <= sheet.rows(); ++line) {
+    for (const SheetColumn& column : sheet.columns) {
+      out << text_in(column, line, exact, write_text) << (&column == &sheet.columns.back() ? '\n' : ',');
+    }
   }
 }
 

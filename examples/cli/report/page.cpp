@@ -10,6 +10,7 @@ namespace {
 std::string headline_of(const Report& report) {
   const std::ptrdiff_t kept = kept_count(report);
   const std::string all = how_many(report.feature_count, "feature");
+  if (kept == 0 && report.feature_count == 1) return "The one feature is not kept";
   if (kept == 0) return "None of " + all + " kept";
   return kept == report.feature_count && kept > 1 ? "All " + all + " kept"
                                                   : with_commas(kept) + " of " + all + " kept";

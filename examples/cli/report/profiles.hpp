@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "report/axis.hpp"
 #include "report/html.hpp"
@@ -15,7 +16,6 @@ namespace relieve::cli {
 inline std::string level_class(std::size_t level) { return "level" + std::to_string(level); }
 
 inline Html box_of(const Numbers& quantiles, const Axis& axis) {
-  if (quantiles.empty()) return {};
   return Html(
       "<line class='whisker' x1='{}%' x2='{}%' y1='7' y2='7'/>"
       "<rect class='box' x='{}%' width='{}%' y='1' height='12' rx='2'/>"
@@ -42,7 +42,10 @@ inline Html profile_key(const Profile& profile, const Axis& axis) {
     key.add("{}", legend_entry(level_class(level), shortened(profile.levels[level], 18)));
   }
   if (!profile.levels.empty()) return Html("<p class='legend'>{}</p>", key);
-  for (const Tick& tick : axis.ticks(3)) {
+  std::vector<Tick> ticks = axis.ticks(3);
+  if (ticks.size() > 1 && ticks.back().label.size() > 8)
+    ticks = {ticks[ticks.size() / 2]};  // Or they collide.
+  for (const Tick& tick : ticks) {
     key.add("<line class='axis' x1='{}%' x2='{}%' y2='4'/><text x='{}%' y='15'>{}</text>", axis(tick.value),
             axis(tick.value), axis(tick.value), tick.label);
   }
@@ -56,12 +59,13 @@ inline Html profile_figure(const Profile& profile, const Texts& groups) {
   Html rows;
   for (std::size_t group = 0; group < groups.size(); ++group) {
     const Numbers& numbers = profile.groups[group];
-    rows.add("{}<svg class='strip'>{}</svg>", name_tag(groups[group], 16),
-             profile.levels.empty() ? box_of(numbers, axis) : divided_bar(numbers));
+    Html marks("<text x='50%' y='11'>all missing</text>");
+    if (!numbers.empty()) marks = profile.levels.empty() ? box_of(numbers, axis) : divided_bar(numbers);
+    rows.add("{}<svg class='strip'>{}</svg>", name_tag(groups[group], 16), marks);
   }
   return Html("<figure class='{}'><figcaption>{}{}</figcaption><div class='groups'>{}{}</div></figure>\n",
               kept_class(profile.is_kept), name_tag(profile.name, 30), profile.is_kept ? "" : " (not kept)",
-              rows, profile_key(profile, axis));
+              rows, values.empty() ? Html() : profile_key(profile, axis));
 }
 
 inline std::string profile_caption(const Report& report) {

@@ -120,6 +120,7 @@ footer { margin-top: 28px }
 @media screen and (max-width: 760px) {
   main { margin: 0; padding: 20px 16px }
   .pair { display: block }
+  .features :is(td, th):last-child { display: none }
   section { overflow-x: auto }
 }
 @page { margin: 14mm }

@@ -79,8 +79,7 @@ inline Html stability_section(const Report& report) {
   const std::string top = "top " + with_commas(chart.top);
   return section("half", "Stability",
                  "How often each made the " + top + " in " + how_many(chart.subsamples, "subsample") +
-                     " of the rows. Overall stability is " + fixed(chart.index, 2) +
-                     ", where 1 is the same choice every time and 0 is chance.",
+                     ". Overall: " + fixed(chart.index, 2) + ", where 0 is chance and 1 is always alike.",
                  Html("<table class='compact'><thead><tr><th>Feature<th colspan='2'>In the {}"
                       "<th class='number'>Mean rank<tbody>\n{}</table>",
                       top, rows));
@@ -113,13 +112,12 @@ inline Html comparison_section(const Report& report) {
               y_of(other));
   }
   const auto lines = static_cast<double>(std::max(left.names.size(), right.names.size()));
-  return section(
-      "half", left.method + " beside " + right.method,
-      left.method + " sees features that work together; " + right.method +
-          " passes over those that repeat earlier picks. Brackets give the rank on the other side.",
-      Html("<div class='sides'>{}<svg width='44' height='{}'>{}</svg>{}</div>",
-           ranked_list(left, right.names.size()), lines * line_height, links,
-           ranked_list(right, left.names.size())));
+  return section("half", left.method + " beside " + right.method,
+                 left.method + " sees features that work together; " + right.method +
+                     " skips repeats. In brackets, the rank on the other side.",
+                 Html("<div class='sides'>{}<svg width='44' height='{}'>{}</svg>{}</div>",
+                      ranked_list(left, right.names.size()), lines * line_height, links,
+                      ranked_list(right, left.names.size())));
 }
 
 inline Html redundancy_section(const Report& report) {
