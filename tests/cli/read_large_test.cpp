@@ -47,6 +47,15 @@ TEST_CASE("a table of many blocks is read exactly by any number of threads") {
   }
 }
 
+TEST_CASE("a block that would start inside a quoted cell starts after it") {
+  std::string label = "x";
+  for (int line = 0; line < 999; ++line) label += "\n1,a";
+  const Dataset data = load(column_of(Texts(800, '"' + label + '"')));
+  CHECK(data.features.rows() == 800);
+  CHECK(data.levels[0] == Texts{label});
+  CHECK(data.original.place_of(799) == "line 799002");
+}
+
 TEST_CASE("numbers of every length are rounded as strtod rounds them") {
   relieve::Random random(9);
   // Halfway between two doubles as far as 19 digits go, and the edges of each quick way to read.

@@ -32,10 +32,10 @@ inline std::string mat_bytes(const std::vector<matvar_t*>& variables,
   const TemporaryFile file("");
   mat_t* const out = Mat_CreateVer(file.path().c_str(), nullptr, version);
   for (matvar_t* variable : variables) {
-    Mat_VarWrite(out, variable, compression);
+    if (out != nullptr) Mat_VarWrite(out, variable, compression);
     Mat_VarFree(variable);
   }
-  Mat_Close(out);
+  if (out != nullptr) Mat_Close(out);
   std::ostringstream bytes;
   bytes << std::ifstream(file.path(), std::ios::binary).rdbuf();
   return bytes.str();
@@ -64,6 +64,13 @@ TEST_CASE("a .mat file may hold integers, characters, sparse matrices or only ve
                                  mat_doubles("kind", 3, {0, 1, 0})}))) == "0 0 1.5 | 2.5 0 0 | 0 1 0 ");
   CHECK(load(mat_bytes({mat_doubles("age", 3, {5, 6, 7}), mat_doubles("kind", 1, {0, 1, 0})})).names ==
         Texts{"age"});
+}
+
+TEST_CASE("a .mat file may be of version 7.3, where matio has HDF5") {
+  const std::string bytes =
+      mat_bytes({mat_doubles("X", 3, {1, 2, 3, 4, 5, 6}), mat_texts("kind", {u"u", u"é", u"u"})},
+                MAT_COMPRESSION_NONE, MAT_FT_MAT73);
+  if (!bytes.empty()) CHECK(cells_of(load(bytes)) == "1 2 3 | 4 5 6 | u é u ");
 }
 
 TEST_CASE("a .mat file that leaves a choice asks for it") {

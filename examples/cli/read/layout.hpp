@@ -251,11 +251,10 @@ inline Layout find_layout(std::string_view text, const FileOptions& options, con
   Index line = 1;
   for (; line <= options.skip.value_or(0) && !text.empty(); ++line) take_line(text);
   std::optional<char> separator = options.separator;
-  std::string_view rest = text;
-  if (const std::string hint = text_of(take_line(rest).substr(0, 8));
-      hint.size() == 5 && starts_with(hint, "sep=")) {
-    separator = separator.value_or(hint[4]);
-    text = rest;
+  std::string_view start = text.substr(0, 8);
+  if (const std::string hint = text_of(take_line(start)); hint.size() == 5 && starts_with(hint, "sep=")) {
+    separator = separator.value_or(hint[4]);  // a first line that tells Excel the separator
+    take_line(text);
     ++line;
   }
 
