@@ -24,7 +24,6 @@ endfunction()
 set(standalone ${PROJECT_SOURCE_DIR}/tests/manual/main.cpp ${PROJECT_SOURCE_DIR}/tests/consumer/main.cpp)
 add_library(relieve_lint OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/lint/standalone.cpp)
 target_link_libraries(relieve_lint PRIVATE relieve_development)
-target_compile_options(relieve_lint PRIVATE -Wno-return-type)
 
 relieve_programs(example examples/*.cpp)
 foreach(program IN LISTS programs)
@@ -65,7 +64,7 @@ endif()
 # clang-tidy spends most of its time in the headers, so it reads all these programs as one file: first what
 # they include, then each in a namespace of its own.
 set(includes "#include \"relieve/relieve.hpp\"\n")
-set(bodies "")
+set(bodies "#pragma GCC diagnostic ignored \"-Wreturn-type\"  // each main is a plain function here\n")
 foreach(source IN LISTS standalone)
   cmake_path(GET source PARENT_PATH folder)
   target_compile_options(relieve_lint PRIVATE "SHELL:-iquote \"${folder}\"")
