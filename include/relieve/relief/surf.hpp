@@ -73,7 +73,7 @@ class Surf {
   double mean_distance() {
     std::vector<std::array<double, 2>> parts(ceil_div(points().size(), packet_size));
     const auto measure = [&](Index first, Index last, int worker) {
-      sheets_[worker].aim(make_packet(last - first, [&](Index lane) { return first + lane; }));
+      sheets_[worker].aim(make_packet(last - first, [&](Index lane) { return first + lane; }), false);
       const Moments within = sheets_[worker].measure(first, last);
       const Moments after = sheets_[worker].measure(last, points().size());
       auto& [total, pairs] = parts[first / packet_size];
@@ -93,10 +93,12 @@ class Surf {
   }
 
   /// A distance equal to a radius but for rounding is neither near nor far.
-  [[nodiscard]] Radii radii_for(const Packet& packet, const Moments& moments) const {
-    Radii radii{{}, {}, {}, hit_gap_};
+  [[nodiscard]] Radii radii_for(const Packet& packet, Sheet& sheet) const {
+    const Moments moments = sheet.measure(0, points().size());
+    // The error is in the distance, in the mean, and by half in the band.
+    Radii radii{{}, {}, {}, hit_gap_, 2.5 * sheet.error()};
     for (Index lane = 0; lane < packet_size; ++lane) {
-      const double middle = variant_.has_own_radius ? moments.mean(lane) : radius_;
+      const double middle = variant_.has_own_radius ? moments.mean(lane) : sheet.in_own_unit(radius_);
       const double band = (variant_.has_own_radius ? moments.deviation(lane) / 2 : 0) +
                           middle * tie_tolerance + std::numeric_limits<double>::min();
       radii.near[lane] = middle - band;
@@ -106,12 +108,25 @@ class Surf {
     return radii;
   }
 
+  /// Fills the map from rounded distances, and from exact ones if those leave any doubt.
+  Radii find_zones(const Packet& packet, Sheet& sheet, ZoneMap& map) const {
+    for (bool may_round = true;; may_round = false) {
+      sheet.aim(packet, may_round);
+      const Radii radii = radii_for(packet, sheet);
+      bool is_in_doubt = map.fill(sheet.distances(), point_targets_.data(), radii);
+      for (int lane = 0; lane < packet.count; ++lane) {
+        const double to_copies = sheet.copy_distances()[lane];
+        is_in_doubt |= std::min(std::abs(to_copies - radii.near[lane]),
+                                std::abs(to_copies - radii.far[lane])) <= radii.doubt;
+      }
+      if (sheet.error() == 0 || !is_in_doubt) return radii;
+    }
+  }
+
   void weigh(const Batch& batch, Hand& hand) {
     Sheet& sheet = sheets_[hand.worker];
-    const Packet packet = batch.packet();
-    sheet.aim(packet);
-    const Radii radii = radii_for(packet, sheet.measure(0, points().size()));
-    PerZone rows = maps_[hand.worker].fill(sheet.distances(), point_targets_.data(), radii);
+    const Radii radii = find_zones(batch.packet(), sheet, maps_[hand.worker]);
+    PerZone rows = maps_[hand.worker].count_rows();
     PerZone weights{};
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];

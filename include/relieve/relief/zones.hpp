@@ -24,6 +24,7 @@ struct Radii {
   PerQuery far;
   PerQuery targets;
   double hit_gap;
+  double doubt;  ///< how far a distance may be from a radius and still belong on its other side
 };
 
 }  // namespace relieve::detail
@@ -50,12 +51,17 @@ class ZoneMap {
     }
   }
 
-  /// Sorts all points, given their distances and targets, and returns the rows in each zone.
-  PerZone fill(const double* distances, const double* targets, const Radii& radii) {
+  /// Sorts all points, given their distances and targets. Returns whether any is in doubt.
+  bool fill(const double* distances, const double* targets, const Radii& radii) {
+    bool is_in_doubt = false;
     for (Index first = 0; first < points_->size(); first += 64) {
-      find_(distances + first * packet_size, targets + first, std::min<Index>(64, points_->size() - first),
-            radii, zones_[first / 64]);
+      is_in_doubt |= find_(distances + first * packet_size, targets + first,
+                           std::min<Index>(64, points_->size() - first), radii, zones_[first / 64]);
     }
+    return is_in_doubt;
+  }
+
+  [[nodiscard]] PerZone count_rows() const {
     PerZone rows{};
     for (int zone = 0; zone < zone_count; ++zone) {
       for (int lane = 0; lane < packet_size; ++lane) {
@@ -97,7 +103,7 @@ class ZoneMap {
   }
 
  private:
-  static constexpr Index stretch = 2;  ///< in words of 64 points
+  static constexpr Index stretch = 4;  ///< in words of 64 points
   [[nodiscard]] bool holds(int zone, int lane, Id point) const {
     return (zones_[point / 64][zone][lane] >> (point % 64) & 1U) != 0;
   }

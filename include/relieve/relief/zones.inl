@@ -1,8 +1,10 @@
 // Sorting points into each query's zones.
 
-/// Finds the zones of `count` points, 64 at most.
-inline void find_zones(const double* distances, const double* targets, Index count, const Radii& radii,
+/// Finds the zones of `count` points, 64 at most, and returns whether any is within `radii.doubt` of a
+/// radius.
+inline bool find_zones(const double* distances, const double* targets, Index count, const Radii& radii,
                        Zones& zones) {
+  auto clearance = splat<Doubles>(infinity);
   for (Index lane = 0; lane < packet_size; lane += lanes<Doubles>) {
     const auto near_radius = load<Doubles>(&radii.near[lane]);
     const auto far_radius = load<Doubles>(&radii.far[lane]);
@@ -11,18 +13,22 @@ inline void find_zones(const double* distances, const double* targets, Index cou
     Longs near{};
     Longs far{};
     Longs hit{};
+    auto closest = splat<Doubles>(infinity);
     for (Index at = 0; at < count; ++at) {
       const auto bit = splat<Longs>(static_cast<std::int64_t>(std::uint64_t{1} << at));
       const auto distance = load<Doubles>(distances + at * packet_size + lane);
       near = distance <= near_radius ? near | bit : near;
       far = far_radius <= distance ? far | bit : far;
       hit = abs(target - targets[at]) <= hit_gap ? hit | bit : hit;
+      closest = min(min(abs(distance - near_radius), abs(distance - far_radius)), closest);
     }
     store(&zones[near_miss][lane], near & ~hit);
     store(&zones[near_hit][lane], near & hit);
     store(&zones[far_miss][lane], far & ~hit);
     store(&zones[far_hit][lane], far & hit);
+    clearance = min(closest, clearance);
   }
+  return at_most(clearance, splat<Doubles>(radii.doubt)) != 0;
 }
 
 inline Index count_members(const Zones* zones, Index words, int zone, int lane) {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "relieve/search/coded_screen.hpp"
+#include "relieve/search/coded_rows.hpp"
 
 namespace relieve::detail {
 
@@ -58,25 +58,26 @@ class BitScreen final : public CodedScreen {
     const double rounding = is_always_exact(space) ? 0 : 1e-3;
 
     const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), encode_thermometer);
-    encode(space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
-      auto extra = static_cast<double>(encode_numbers(cells, ruler.numeric_slots, words));
-      double margin = rounding;
-      std::fill(words + numeric_words, words + layout_.words, 0U);
-      for (Index slot = ruler.numeric_slots, first_bit = 32 * numeric_words; slot < ruler.slots; ++slot) {
-        if (std::isnan(cells[slot])) {
-          // With no bit set it is one bit from every level, and too near another missing cell.
-          extra += 2 * ruler.missing_cap[slot] - 1;
-          margin += 2 * (1 - ruler.missing_cap[slot]) * least_growth;
-        } else {
-          const Index bit = first_bit + static_cast<Index>(cells[slot]);
-          words[bit / 32] |= 1U << (bit % 32);
-        }
-        first_bit += static_cast<Index>(ruler.top[slot]);
-      }
-      const auto narrow = static_cast<float>(extra);
-      std::memcpy(words + layout_.words, &narrow, sizeof narrow);
-      return margin;
-    });
+    encode_with_margins(
+        space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
+          auto extra = static_cast<double>(encode_numbers(cells, ruler.numeric_slots, words));
+          double margin = rounding;
+          std::fill(words + numeric_words, words + layout_.words, 0U);
+          for (Index slot = ruler.numeric_slots, first_bit = 32 * numeric_words; slot < ruler.slots; ++slot) {
+            if (std::isnan(cells[slot])) {
+              // With no bit set it is one bit from every level, and too near another missing cell.
+              extra += 2 * ruler.missing_cap[slot] - 1;
+              margin += 2 * (1 - ruler.missing_cap[slot]) * least_growth;
+            } else {
+              const Index bit = first_bit + static_cast<Index>(cells[slot]);
+              words[bit / 32] |= 1U << (bit % 32);
+            }
+            first_bit += static_cast<Index>(ruler.top[slot]);
+          }
+          const auto narrow = static_cast<float>(extra);
+          std::memcpy(words + layout_.words, &narrow, sizeof narrow);
+          return margin;
+        });
   }
 
   void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {

@@ -45,11 +45,10 @@ class DenseSpace final : public Space {
 
   [[nodiscard]] const Ruler& ruler() const { return ruler_; }
 
-  /// The row's cells in slots [first, first + count), in place or in `scratch`, which has `column_padding`
-  /// to spare. As many cells after them may be read and mean nothing.
-  const double* cells_of(Id row, Index first, Index count, double* scratch) const {
-    if (!is_bytes_) return &doubles_[row * ruler_.stride + first];
-    widen_(&bytes_[row * ruler_.stride + first], count, scratch);
+  /// The row's cells, in place or in `scratch`. Both run on for `column_padding` cells that mean nothing.
+  const double* cells_of(Id row, double* scratch) const {
+    if (!is_bytes_) return &doubles_[row * ruler_.stride];
+    widen_(&bytes_[row * ruler_.stride], cols(), scratch);
     return scratch;
   }
 

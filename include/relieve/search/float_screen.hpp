@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "relieve/search/coded_screen.hpp"
+#include "relieve/search/coded_rows.hpp"
 
 namespace relieve::detail {
 
@@ -49,8 +49,9 @@ class FloatScreen final : public CodedScreen {
 
   /// Codes the points in their present order.
   void recode(const Points& points, Workers& workers) {
-    encode(*space_, points, layout_.stride(), workers,
-           [&](const double* cells, std::uint32_t* words) { return margin_for(encode_row(cells, words)); });
+    encode_with_margins(
+        *space_, points, layout_.stride(), workers,
+        [&](const double* cells, std::uint32_t* words) { return margin_for(encode_row(cells, words)); });
   }
 
   void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
@@ -95,7 +96,7 @@ class FloatScreen final : public CodedScreen {
     const Index padded = space.cols() + column_padding;
     std::vector<double> scratch(3 * padded);
     const auto sample = [&](Index third) {
-      return space.cells_of(points[points.size() * third / 3].row, 0, space.cols(), &scratch[third * padded]);
+      return space.cells_of(points[points.size() * third / 3].row, &scratch[third * padded]);
     };
     const double* a = sample(0);
     const double* b = sample(1);

@@ -31,8 +31,12 @@ inline void add_strip(const Ruler& ruler, const double* cells, PairSpan pairs, I
     for (const Id* end = other + fan->count; other != end; ++other) {
       const double* row = cells + *other * stride;
       RELIEVE_UNROLL
-      for (int v = 0; v < Vectors; ++v)
+      for (int v = 0; v < Vectors; ++v) {
         gaps[v] += gaps_at<Plain>(ruler, query, row, first + v * lanes<Doubles>);
+        // The processor cannot guess that the next strip will return to this row.
+        if (Vectors == 4 && v * vector_bytes % cache_line == 0)
+          __builtin_prefetch(row + first + (Vectors + v) * lanes<Doubles>);
+      }
     }
     RELIEVE_UNROLL
     for (int v = 0; v < Vectors; ++v) sums.add(v, gaps[v], *fan);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "relieve/search/fine_codes.hpp"
 #include "relieve/search/index.hpp"
 
 namespace relieve::detail {
@@ -34,7 +35,7 @@ struct Moments {
 
 namespace relieve::detail {
 
-/// What the threads' sheets share: the quickest exact way to measure this table.
+/// What the threads' sheets share: the quickest ways to measure this table.
 class SheetMaker {
  public:
   /// `search` only says whether to go pair by pair, since no tree helps where all distances are wanted.
@@ -42,8 +43,12 @@ class SheetMaker {
       : index_(&index), set_(workers.instruction_set()) {
     if (search == Search::naive || index.space().has_custom_metric()) return;
     dense_ = index.dense_space();
-    if (dense_ == nullptr || !BitScreen::suits(*dense_) || !BitScreen::is_always_exact(*dense_)) return;
-    bits_ = std::make_unique<BitScreen>(*dense_, index.points(), workers);
+    if (dense_ == nullptr) return;
+    if (BitScreen::suits(*dense_) && BitScreen::is_always_exact(*dense_)) {
+      bits_ = std::make_unique<BitScreen>(*dense_, index.points(), workers);
+    } else if (FineCodes::suits(*dense_)) {
+      fine_ = std::make_unique<FineCodes>(*dense_, index.points(), workers);
+    }
   }
 
  private:
@@ -53,6 +58,7 @@ class SheetMaker {
   InstructionSet set_;
   const DenseSpace* dense_ = nullptr;
   std::unique_ptr<BitScreen> bits_;
+  std::unique_ptr<FineCodes> fine_;
 };
 
 /// One thread's distances from a packet to a range of points, in a unit of their own.
@@ -60,8 +66,11 @@ class Sheet {
  public:
   explicit Sheet(const SheetMaker& maker) : maker_(&maker), points_(&maker.index_->points()) {}
 
-  void aim(const Packet& packet) {
+  /// With `may_round`, distances can be off by `error()`.
+  void aim(const Packet& packet, bool may_round) {
     packet_ = packet;
+    is_rounded_ = may_round && maker_->fine_;
+    if (is_rounded_) return maker_->fine_->transpose(packet, coded_queries_);
     if (maker_->bits_) return maker_->bits_->aim(packet, coded_queries_);
     if (maker_->dense_ == nullptr) return;
     const Index cols = maker_->dense_->cols();
@@ -71,6 +80,12 @@ class Sheet {
       const double* cells = cells_of(packet.points[lane], 0);
       for (Index slot = 0; slot < cols; ++slot) queries_[slot * packet_size + lane] = cells[slot];
     }
+  }
+
+  [[nodiscard]] double error() const { return is_rounded_ ? maker_->fine_->error() : 0; }
+  /// A distance from an exact sheet, in this sheet's unit.
+  [[nodiscard]] double in_own_unit(double exact) const {
+    return is_rounded_ ? exact * maker_->fine_->gain() : exact;
   }
 
   /// Measures points [first, last), and returns the moments of the distances to their rows.
@@ -108,11 +123,13 @@ class Sheet {
 
   const double* cells_of(Index point, Index place) {
     const Index cols = maker_->dense_->cols();
-    return maker_->dense_->cells_of((*points_)[point].row, 0, cols, &rows_[place * (cols + column_padding)]);
+    return maker_->dense_->cells_of((*points_)[point].row, &rows_[place * (cols + column_padding)]);
   }
 
   void fill(Index first, Index count, double* out) {
-    if (maker_->bits_) {
+    if (is_rounded_) {
+      maker_->fine_->measure(packet_, coded_queries_.data(), first, count, out);
+    } else if (maker_->bits_) {
       float* keys = keys_.reserve(chunk * packet_size);
       maker_->bits_->measure(coded_queries_.data(), first, count, keys);
       std::copy_n(keys, count * packet_size, out);
@@ -159,6 +176,7 @@ class Sheet {
   const SheetMaker* maker_;
   const Points* points_;
   Packet packet_{};
+  bool is_rounded_ = false;
   PerQuery copy_distances_{};
   Buffer<double> distances_;
   Buffer<double> queries_;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "relieve/search/coded_screen.hpp"
+#include "relieve/search/coded_rows.hpp"
 #include "relieve/search/ties.hpp"
 
 namespace relieve::detail {

@@ -1,7 +1,4 @@
 // The screen for Manhattan distance: cells rounded to 16 bits.
-//
-// Rounding moves a distance by no more than the two rows' summed rounding errors. A missing number is exactly
-// a cell at mid-range that adds half the range to all of its row's distances, so it is coded as that.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "relieve/search/coded_screen.hpp"
+#include "relieve/search/coded_rows.hpp"
 
 namespace relieve::detail {
 
@@ -21,11 +18,6 @@ struct WordLayout {
   std::uint32_t mismatch;  ///< what differing categories add to a key
 
   [[nodiscard]] Index stride() const { return numeric_words + category_words + 1; }
-};
-
-struct Rounding {
-  double sum;
-  double error;
 };
 
 }  // namespace relieve::detail
@@ -58,19 +50,20 @@ class WordScreen final : public CodedScreen {
     const double mismatch = ruler.reach[ruler.numeric_slots] * gain / 2;
     layout_ = {ceil_div(ruler.numeric_slots, 2), ceil_div(categories, 2), run_of(space),
                static_cast<std::uint32_t>(std::lround(mismatch))};
-    std::vector<double> gains(ruler.slots + column_padding);
-    for (Index slot = 0; slot < ruler.numeric_slots; ++slot) gains[slot] = ruler.reach[slot] * gain;
+    const std::vector<double> gains = gains_for(space, gain);
     const double category_error = static_cast<double>(categories) * std::abs(mismatch - layout_.mismatch);
 
-    const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), encode_words);
-    encode(space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
-      const Rounding numbers = encode_numbers(ruler, gains.data(), cells, words);
-      const double discount = mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
-      const double all_differ = static_cast<double>(layout_.category_words) * layout_.mismatch;
-      words[layout_.stride() - 1] = static_cast<std::uint32_t>(numbers.sum / 2 + all_differ - discount + 2);
-      // A category missing in both rows is discounted twice, which is at most once too often.
-      return numbers.error / 2 + 1 + category_error + discount / 2;
-    });
+    const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint16_t>);
+    encode_with_margins(
+        space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
+          const Rounding numbers = encode_numbers(ruler, gains.data(), cells, words);
+          const double discount = mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
+          const double all_differ = static_cast<double>(layout_.category_words) * layout_.mismatch;
+          words[layout_.stride() - 1] =
+              static_cast<std::uint32_t>(numbers.sum / 2 + all_differ - discount + 2);
+          // A category missing in both rows is discounted twice, which is at most once too often.
+          return numbers.error / 2 + 1 + category_error + discount / 2;
+        });
     // Two keys are compared, and each carries the errors of the query and of another point.
     const float worst = *std::max_element(margins().begin(), margins().end());
     for (float& margin : margins()) margin = 2 * (margin + worst) * least_growth;
@@ -104,11 +97,8 @@ class WordScreen final : public CodedScreen {
 
   /// Codes to a unit of distance.
   static double gain_of(const DenseSpace& space) {
-    double widest = 0.25;
-    for (Index slot = 0; slot < space.cols(); ++slot) {
-      widest = std::max(widest, space.ruler().reach[slot] * space.ruler().cap[slot]);
-    }
-    return static_cast<double>(std::min(0xffff / run_of(space), (Index{1} << 30U) / space.cols())) / widest;
+    return static_cast<double>(std::min(0xffff / run_of(space), (Index{1} << 30U) / space.cols())) /
+           widest_term(space);
   }
 
   /// Returns how far the row's missing categories fall short of plain mismatches.

@@ -57,29 +57,3 @@ inline void measure_words(const WordLayout& layout, const std::uint32_t* queries
                           Index count, float* keys) {
   measure_tiles<WordTile>(layout, queries, rows, count, keys);
 }
-
-/// Codes a row's numeric cells into `codes`, two to a word. `gains` is 0 past the numeric slots.
-inline Rounding encode_words(const Ruler& ruler, const double* gains, const double* cells,
-                             std::uint32_t* words) {
-  using Codes = std::uint16_t __attribute__((vector_size(vector_bytes / 4)));
-  Doubles sum{};
-  Doubles error{};
-  for (Index slot = 0; slot < ruler.numeric_slots; slot += lanes<Doubles>) {
-    const auto values = load<Doubles>(cells + slot);
-    const auto gain = load<Doubles>(gains + slot);
-    const Doubles half = load<Doubles>(ruler.cap + slot) * gain * 0.5;
-    const Doubles known = (values - load<Doubles>(ruler.bottom + slot)) * gain;
-    const Doubles exact = known >= 0 ? known : half;
-    const HalfInts codes = __builtin_convertvector(exact + 0.5, HalfInts);
-    const Doubles rounded = __builtin_convertvector(codes, Doubles);
-    sum += known >= 0 ? rounded : rounded + half;
-    error += abs(exact - rounded);
-    const Codes narrow = __builtin_convertvector(codes, Codes);
-    if (slot + lanes<Doubles> <= ruler.numeric_slots) {
-      store(words + slot / 2, narrow);
-    } else {
-      std::memcpy(words + slot / 2, &narrow, ceil_div(ruler.numeric_slots - slot, 2) * sizeof *words);
-    }
-  }
-  return {sum_lanes(sum), sum_lanes(error)};
-}

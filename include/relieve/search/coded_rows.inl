@@ -1,0 +1,63 @@
+// Rounding cells to codes, and the register tile that codes are compared in: two vectors of queries by a few
+// rows.
+
+inline constexpr Index tile_height = vector_registers / 4;
+inline constexpr Index tile_width = 2 * lanes<Uints>;
+
+/// Runs `total = step(total, query word, row word)` along words [first, last) of a tile's rows.
+template <class Total, class Step>
+inline void run_tile(Total (&totals)[tile_height][2], const std::uint32_t* queries, const std::uint32_t* rows,
+                     Index stride, Index first, Index last, Step step) {
+  for (Index word = first; word < last; ++word) {
+    const auto left = load<Uints>(queries + word * packet_size);
+    const auto right = load<Uints>(queries + word * packet_size + lanes<Uints>);
+    RELIEVE_UNROLL
+    for (Index r = 0; r < tile_height; ++r) {
+      const auto row = splat<Uints>(rows[r * stride + word]);
+      totals[r][0] = step(totals[r][0], left, row);
+      totals[r][1] = step(totals[r][1], right, row);
+    }
+  }
+}
+
+/// Covers `count` rows and the whole packet with calls to `Tile::measure`.
+template <class Tile, class Layout>
+void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std::uint32_t* rows, Index count,
+                   float* keys) {
+  const Layout local = layout;  // stores to `keys` cannot change a copy
+  for (Index row = 0; row < count; row += tile_height) {
+    for (Index lane = 0; lane < packet_size; lane += tile_width) {
+      Tile::measure(local, queries + lane, rows + row * local.stride(), keys + row * packet_size + lane);
+    }
+  }
+}
+
+/// Rounds a row's numeric cells to whole codes, and fills the last word with 0. A missing number is exactly a
+/// cell at mid-range that adds half the range to all of its row's distances, so it is coded and summed as
+/// that.
+template <class Code>
+Rounding round_cells(const Ruler& ruler, const double* gains, const double* cells, std::uint32_t* words) {
+  typedef Code Codes __attribute__((vector_size(lanes<Doubles> * sizeof(Code))));  // NOLINT(*-use-using)
+  constexpr Index per_word = sizeof(std::uint32_t) / sizeof(Code);
+  const Ruler local = ruler;  // stores to `words` cannot change a copy
+  Doubles sum{};
+  Doubles error{};
+  for (Index slot = 0; slot < local.numeric_slots; slot += lanes<Doubles>) {
+    const auto gain = load<Doubles>(gains + slot);
+    const Doubles half = load<Doubles>(local.cap + slot) * gain * 0.5;
+    const Doubles known = (load<Doubles>(cells + slot) - load<Doubles>(local.bottom + slot)) * gain;
+    const Doubles exact = known >= 0 ? known : half;
+    const HalfInts codes = __builtin_convertvector(exact + 0.5, HalfInts);
+    const Doubles rounded = __builtin_convertvector(codes, Doubles);
+    sum += known >= 0 ? rounded : rounded + half;
+    error += abs(exact - rounded);
+    const Codes narrow = __builtin_convertvector(codes, Codes);
+    if (slot + lanes<Doubles> <= local.numeric_slots) {
+      store(words + slot / per_word, narrow);
+    } else {
+      std::memcpy(words + slot / per_word, &narrow,
+                  ceil_div(local.numeric_slots - slot, per_word) * sizeof *words);
+    }
+  }
+  return {sum_lanes(sum), sum_lanes(error)};
+}
