@@ -16,12 +16,12 @@ class Html {
 
   /// `pattern` with each "{}" replaced by the next part: markup as it is, text escaped, numbers rounded.
   template <std::size_t Size, class... Parts>
-  explicit Html(const char (&pattern)[Size], const Parts&... parts) {  // NOLINT(*-c-arrays)
+  explicit Html(const char (&pattern)[Size], const Parts&... parts) {
     add(pattern, parts...);
   }
 
   template <std::size_t Size, class... Parts>
-  Html& add(const char (&pattern)[Size], const Parts&... parts) {  // NOLINT(*-c-arrays)
+  Html& add(const char (&pattern)[Size], const Parts&... parts) {
     std::string_view rest(static_cast<const char*>(pattern), Size - 1);
     ((copy_to_gap(rest), append(parts)), ...);
     markup_ += rest;

@@ -55,7 +55,7 @@ std::string page_of(const Report& report) {
              "'unsafe-inline'\">\n<title>{}: {}</title>\n<style>{}</style></head>\n<body><main>\n{}{}"
              "<div class='pair'>{}{}</div>\n<div class='pair'>{}{}</div>\n{}{}{}{}"
              "<footer>Made with relieve {}</footer></main></body></html>\n",
-             report.file, headline_of(report), style_sheet(), header_of(report), feature_section(report),
+             report.file, headline_of(report), Html(style_sheet), header_of(report), feature_section(report),
              score_section(report), validation_section(report), stability_section(report),
              comparison_section(report), redundancy_section(report), profile_section(report),
              note_section(report), settings_section(report), report.version)

@@ -1,12 +1,9 @@
 // The report's style sheet.
 #pragma once
 
-#include "report/html.hpp"
-
 namespace relieve::cli {
 
-inline Html style_sheet() {
-  return Html(R"css(
+inline constexpr char style_sheet[] = R"css(
 :root { --ink: #1b2430; --soft: #5b6675; --rule: #e2e6ec; --kept: #1d5fb0; --pale: #dbe8f8;
   --dropped: #a6afbc; --noise: #c2701c; --sand: #fbf0e0; color-scheme: only light }
 * { box-sizing: border-box; print-color-adjust: exact; -webkit-print-color-adjust: exact }
@@ -129,7 +126,6 @@ footer { margin-top: 28px }
   main { max-width: none; margin: 0; padding: 16px 0 0; box-shadow: none; zoom: .76 }
   section, tr, figure { break-inside: avoid }
 }
-)css");
-}
+)css";
 
 }  // namespace relieve::cli
