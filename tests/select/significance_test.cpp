@@ -239,3 +239,15 @@ TEST_CASE("family-wise p-values step down, and never fall along the ranking") {
   const Eigen::Vector3d scores = 2.25 + std::sqrt(62.75 / 3) * Eigen::Array3d(12, 8, 7.9);
   CHECK(detail::NoiseComparison(scores, noise).family_p_values() == Eigen::Vector3d(0.2, 0.6, 0.6));
 }
+
+TEST_CASE("a copy does not pass by bringing back what merging the kept picks forgot") {
+  // The first column sets the target's spread, which strata merged by their mean do not show.
+  Random random(10);
+  Eigen::MatrixXd cells = simulated::gaussians(3000, 3, random);
+  const Eigen::ArrayXd scatter = simulated::gaussians(3000, 1, random).array() * cells.col(0).array().exp();
+  cells.col(2) = cells.col(0);
+  InformationOptions options;
+  options.forced = {0, 1};
+  const Amounts target = cells.col(1).array() + scatter;
+  CHECK(significance(cells, target, {Criterion::mrmr, options}).kept == Columns{0, 1});
+}

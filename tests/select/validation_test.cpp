@@ -35,6 +35,18 @@ TEST_CASE("the nearest rows vote, and tied ones share a vote") {
   CHECK(means.isApprox(Eigen::Vector2d(3, 8)));
 }
 
+TEST_CASE("neither a held-out row nor a wild cell sets a column's scale") {
+  Eigen::MatrixXd cells = simulated::make(simulated::one_strong, 120, 4).features.to_matrix();
+  cells.col(3).head(100).setConstant(5);
+  const Classes known = simulated::every(2, 100);
+  const Eigen::MatrixXd votes = detail::predict_from_neighbors(cells, known, 5, {});
+  cells.row(119).setConstant(40);
+  CHECK(detail::predict_from_neighbors(cells, known, 5, {}).topRows(19) == votes.topRows(19));
+  cells(0, 0) = 9999;
+  const Eigen::VectorXd ones = detail::predict_from_neighbors(cells, known, 5, {}).col(1);
+  CHECK((ones - simulated::every(2, 20)).head(19).cwiseAbs().mean() < 0.15);
+}
+
 TEST_CASE("the validation curve peaks at the true columns") {
   const Ranker ranker = GENERATE(Ranker(), Ranker(Criterion::mrmr));
   ValidationOptions options;

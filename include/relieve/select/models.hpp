@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "relieve/search/nearest.hpp"
@@ -31,6 +33,31 @@ inline Eigen::MatrixXd predict_blindly(const Target& known, Index rows) {
   return predictions;
 }
 
+/// The table with each numeric column clipped to the range of its first `known` rows, less their wild cells,
+/// so that the other rows have no say in its scale. Only the columns that change are copied, and they come
+/// last.
+inline Features within_known_ranges(const Features& table, Index known, const Execution& execution) {
+  Workers workers(execution, static_cast<double>(table.rows()) * static_cast<double>(table.cols()));
+  const Geometry geometry;
+  std::vector<Surveyor> surveyors = one_each<Surveyor>(workers, geometry, known, execution.instruction_set);
+  std::vector<std::optional<CellBounds>> clips(table.cols());
+  for_each_column(table, workers, [&](Index j, const double* cells, int worker) {
+    if (table.is_categorical(j)) return;
+    const Axis axis = surveyors[worker].survey(cells, known, 0, j, false);
+    const CellBounds all = bounds_of(cells, table.rows());
+    if (all.low < axis.low || all.high > axis.high) clips[j] = CellBounds{axis.low, axis.high};
+  });
+  std::vector<Index> unchanged;
+  std::vector<Index> changed;
+  for (Index j = 0; j < table.cols(); ++j) (clips[j] ? changed : unchanged).push_back(j);
+  Eigen::MatrixXd clipped = table.take_columns(changed).to_matrix();
+  for (Index at = 0; at < clipped.cols(); ++at) {
+    const CellBounds bounds = clips[changed[at]].value_or(CellBounds());
+    for (double& cell : clipped.col(at)) cell = std::clamp(cell, bounds.low, bounds.high);
+  }
+  return table.take_columns(unchanged).beside(std::move(clipped));
+}
+
 /// The k nearest known rows vote, or average their amounts. `table` holds the known rows, then the test rows.
 inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Target& known, Index neighbors,
                                               const Execution& execution) {
@@ -40,7 +67,11 @@ inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Targe
   options.known_rows = known.size();
   options.kinds = known.is_classes() ? known.codes() : classes(known.values()).codes();
   options.kinds.resize(table.rows());
-  const std::vector<std::vector<NearRow>> nearest = nearest_rows(table.with_groups({}), options);
+  // Clipping could fill a sparse table in, so its ranges are those of all its rows.
+  if (!table.is_sparse()) options.outliers = Outliers::keep;
+  const Features ranged =
+      table.is_sparse() ? table : within_known_ranges(table, known.size(), part_of(execution, 0, 0));
+  const std::vector<std::vector<NearRow>> nearest = nearest_rows(ranged.with_groups({}), options);
 
   Eigen::MatrixXd predictions = Eigen::MatrixXd::Zero(size_of(nearest), prediction_columns(known));
   for (Index row = 0; row < predictions.rows(); ++row) {
