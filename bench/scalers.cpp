@@ -1,4 +1,4 @@
-// Fitting and transforming in one call. bench/peers/scalers.py times scikit-learn on the same shapes.
+// Fitting and transforming in one call.
 #include "relieve/prepare/scalers.hpp"
 
 #include <benchmark/benchmark.h>

@@ -50,6 +50,9 @@ provide() {
   use_unpacked
 }
 
+# An unpacked clang would not find its sanitizers, so this one has to be installed.
+require_clang() { command -v clang++ >/dev/null || die "install clang and libclang-rt-dev first"; }
+
 provide_python_linters() {
   if [[ ! -x $build/python/bin/mypy ]]; then
     quietly python3 -m venv "$build/python"

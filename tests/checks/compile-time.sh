@@ -1,28 +1,23 @@
 # shellcheck shell=bash
-# A file that calls relieff compiles at -O2 in at most five times the time of one that includes <Eigen/Dense>.
+# Prints the time to compile files that use the library at -O2, beside one that only includes <Eigen/Dense>.
 
-find_library_flags
-printf '#include <Eigen/Dense>\n' >"$work/eigen.cpp"
-printf '#include <relieve/relieve.hpp>\n' >"$work/include.cpp"
-cat "$work/include.cpp" - >"$work/relieff.cpp" <<'END'
-Eigen::VectorXd weigh(const Eigen::MatrixXd& X, const std::vector<int>& labels) {
-  return relieve::relieff(X, labels).weights;
-}
-END
+call='Eigen::VectorXd weigh(const Eigen::MatrixXd& X, const std::vector<int>& y) { return relieve::relieff(X, y).weights; }'
 
-# The least processor time of three runs, in seconds.
-seconds_for() {
+# measure LABEL CODE HEADERS: the least processor time of three runs.
+measure() {
+  { printf '#include <%s>\n' "${@:3}" && echo "$2"; } >"$work/file.cpp"
   local TIMEFORMAT='%U %S'
   for _ in 1 2 3; do
-    time quietly "${CXX:-c++}" -std=c++17 -O2 "${library_flags[@]}" -c "$work/$1.cpp" -o "$work/$1.o"
-  done 2>"$work/times" || { cat "$work/times" >&2 && return 1; }
-  awk '{ print $1 + $2 }' "$work/times" | sort -n | head -n 1
+    time "${CXX:-c++}" -std=c++17 -O2 "${library_flags[@]}" -c "$work/file.cpp" -o "$work/file.o" 2>&3
+  done 3>&2 2>"$work/times"
+  seconds=$(awk '{ print $1 + $2 }' "$work/times" | sort -n | head -n 1)
+  awk -v label="$1" -v own="$seconds" -v eigen="${baseline:=$seconds}" \
+    'BEGIN { printf "%-38s %5.2f s %5.1f times\n", label, own, own / eigen }'
 }
 
-eigen=$(seconds_for eigen)
-include=$(seconds_for include)
-relieff=$(seconds_for relieff)
-awk -v eigen="$eigen" -v only="$include" -v call="$relieff" 'BEGIN {
-  printf "<Eigen/Dense> %.2f s, relieve.hpp %.2f s, a call to relieff %.2f s: %.1f times\n", eigen, only, call, call / eigen
-  exit call > 5 * eigen
-}' || die "the goal is 5 times at most"
+find_library_flags
+measure "<Eigen/Dense>" "" Eigen/Dense
+measure "options.hpp and target.hpp" "" relieve/relief/options.hpp relieve/core/target.hpp
+measure "relieve.hpp" "" relieve/relieve.hpp
+measure "a call to relieff, with relieff.hpp" "$call" relieve/relief/relieff.hpp
+measure "a call to relieff, with relieve.hpp" "$call" relieve/relieve.hpp

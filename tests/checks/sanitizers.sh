@@ -8,6 +8,7 @@ sanitize() {
   run_tests "$work/$1" --label-regex unit
 }
 
+require_clang
 (($# > 0)) || set -- address thread
 for part; do
   say "sanitizers: $part"
