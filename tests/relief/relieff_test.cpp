@@ -54,6 +54,25 @@ TEST_CASE("tied neighbours share a place") {
   CHECK(relieff(cells, std::vector<int>{0, 1, 1}, options).weights == Eigen::Vector2d(0.5, 0.5));
 }
 
+TEST_CASE("a row a hair inside MultiSURF's radius is near, and a hair outside is not") {
+  // Row 0's only miss is at x. Bisection on the naive search finds where it crosses the radius.
+  const auto is_near = [](double x, Search search) {
+    ReliefOptions options;
+    options.sampler = fixed_sampler({0});
+    options.search = search;
+    Eigen::VectorXd line(6);
+    line << 0, 0, x, 1, 1, 1;
+    return multisurf(line.replicate(1, 9), classes(std::vector<int>{0, 0, 1, 0, 0, 0}), options).weights[0] >
+           0;
+  };
+  double inside = 0.1;
+  double outside = 0.9;
+  while (outside - inside > 1e-11)
+    (is_near((inside + outside) / 2, Search::naive) ? inside : outside) = (inside + outside) / 2;
+  CHECK(is_near(inside - 1e-11, Search::scan));
+  CHECK_FALSE(is_near(outside + 1e-11, Search::scan));
+}
+
 TEST_CASE("the three columns whose sum sets the target rank first") {
   const Eigen::MatrixXd cells = gaussian(600, 12, 1);
   const Eigen::VectorXd sum = cells.col(2) + cells.col(5) + cells.col(11);

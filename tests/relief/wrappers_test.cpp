@@ -47,10 +47,11 @@ TEST_CASE("iterated Relief equals reweighting by hand, and sharpens an interacti
   const Classes labels = tables::signs_of(cells.col(0).cwiseProduct(cells.col(1)));
   ReliefOptions by_hand;
   by_hand.distance_weights.setOnes(14);
-  Eigen::VectorXd expected;
+  Eigen::VectorXd expected = Eigen::VectorXd::Zero(14);
   for (int round = 0; round < 4; ++round) {
-    expected = plain::Relief(cells, labels, by_hand).weights(ReliefMethod::relieff);
-    by_hand.distance_weights = (by_hand.distance_weights + expected.cwiseMax(0) / expected.maxCoeff()) / 2;
+    const Eigen::VectorXd latest = plain::Relief(cells, labels, by_hand).weights(ReliefMethod::relieff);
+    by_hand.distance_weights += latest.cwiseMax(0) / latest.maxCoeff();
+    expected += latest / 4;
   }
   IteratedOptions options;
   options.rounds = 4;
@@ -64,6 +65,15 @@ TEST_CASE("iterated Relief equals reweighting by hand, and sharpens an interacti
         relieff(cells, labels).weights);
   options.rounds = 0;
   CHECK_THROWS_AS(iterated_relief(cells, labels, ReliefMethod::relieff, options), OptionError);
+}
+
+TEST_CASE("iterated Relief credits both columns of a binary XOR") {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const Eigen::MatrixXd cells = tables::gaussian(300, 30, seed).cwiseSign();
+    const Classes labels = cells.col(0).cwiseProduct(cells.col(1));
+    const Eigen::VectorXd weights = iterated_relief(cells, labels, ReliefMethod::relieff).weights;
+    CHECK(weights.head(2).minCoeff() > 2 * weights.tail(28).maxCoeff());
+  }
 }
 
 TEST_CASE("weights by class show which class a column sets apart") {

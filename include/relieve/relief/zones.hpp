@@ -103,7 +103,7 @@ class ZoneMap {
   }
 
  private:
-  static constexpr Index stretch = 4;  ///< in words of 64 points
+  static constexpr Index stretch = 2;  ///< in words of 64 points
   [[nodiscard]] bool holds(int zone, int lane, Id point) const {
     return (zones_[point / 64][zone][lane] >> (point % 64) & 1U) != 0;
   }

@@ -1,23 +1,33 @@
-// The screen for genotypes, flags and small categories: a bit for every half a unit of distance.
+// The screen for genotypes, flags and small categories. Its keys are exact.
 //
-// A number at the bottom, middle or top of its range takes two bits, and a category a bit a level. Keys are
-// exact unless the query has a missing category.
+// A differing bit is half a unit of distance. A number at the bottom, middle or top of its range takes two
+// bits, and a missing one is the middle plus a bit's worth against every row. A category takes a bit a level.
+// A missing category sets none of them and adds 1 - 1/V bits' worth; a flag that counts -1/V where just one
+// row has it then makes its diff 1 - 1/V, whether or not the other is missing too.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
+#include <numeric>
+#include <vector>
 
 #include "relieve/search/coded_rows.hpp"
 
 namespace relieve::detail {
 
-/// A row is its bits, then as a float what its missing cells add to each of its keys.
-struct BitLayout {
-  Index words;
+/// Words up to `end`, in which each differing bit adds `weight` to the key, modulo 2^32.
+struct BitSegment {
+  Index end;
+  std::uint32_t weight;
+};
 
-  [[nodiscard]] Index stride() const { return words + 1; }
+/// A row is its segments, then what its missing cells add to each of its keys.
+struct BitLayout {
+  const BitSegment* segments;
+  Index count;
+
+  [[nodiscard]] Index stride() const { return segments[count - 1].end + 1; }
 };
 
 }  // namespace relieve::detail
@@ -31,69 +41,96 @@ class BitScreen final : public CodedScreen {
  public:
   static bool suits(const DenseSpace& space) {
     double whole = 0;
-    for (Index slot = 0; slot < space.cols(); ++slot) {
-      const Axis& axis = space.axis(slot);
+    Index category_bits = 0;
+    for (const Axis& axis : space.axes_by_column()) {
       if (axis.is_constant()) continue;
       const double term = axis.reach * axis.widest_gap();
       if (whole == 0) whole = term;
       if (!axis.fits_byte || term == 0 || term != whole || (!axis.is_categorical() && axis.top() != 2))
         return false;
+      if (axis.is_categorical()) category_bits += level_bits(axis);
     }
-    // Past a few bits a column, words are quicker. Floats count exactly to 2^24.
-    return space.metric() == Metric::manhattan && category_bits(space) <= 6 * space.cols() &&
-           space.cols() < (Index{1} << 22U);
-  }
-
-  static bool is_always_exact(const DenseSpace& space) {
-    const std::vector<Axis>& axes = space.axes_by_column();
-    return std::none_of(axes.begin(), axes.end(),
-                        [](const Axis& axis) { return axis.is_categorical() && axis.has_missing; });
+    // Past a few bits a column, words are quicker.
+    return space.metric() == Metric::manhattan && category_bits <= 6 * space.cols() &&
+           2 * space.cols() * bit_weight(space) < exact_floats;
   }
 
   BitScreen(const DenseSpace& space, const Points& points, Workers& workers)
       : measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_bits)) {
     const Ruler& ruler = space.ruler();
     const Index numeric_words = 2 * ceil_div(ruler.numeric_slots, 32);
-    layout_.words = numeric_words + ceil_div(category_bits(space), 32);
-    const double rounding = is_always_exact(space) ? 0 : 1e-3;
-
+    const std::vector<Category> categories = lay_out(space, 32 * numeric_words);
+    const Index last = layout().stride() - 1;
     const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), encode_thermometer);
-    encode_with_margins(
-        space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
-          auto extra = static_cast<double>(encode_numbers(cells, ruler.numeric_slots, words));
-          double margin = rounding;
-          std::fill(words + numeric_words, words + layout_.words, 0U);
-          for (Index slot = ruler.numeric_slots, first_bit = 32 * numeric_words; slot < ruler.slots; ++slot) {
-            if (std::isnan(cells[slot])) {
-              // With no bit set it is one bit from every level, and too near another missing cell.
-              extra += 2 * ruler.missing_cap[slot] - 1;
-              margin += 2 * (1 - ruler.missing_cap[slot]) * least_growth;
-            } else {
-              const Index bit = first_bit + static_cast<Index>(cells[slot]);
-              words[bit / 32] |= 1U << (bit % 32);
-            }
-            first_bit += static_cast<Index>(ruler.top[slot]);
-          }
-          const auto narrow = static_cast<float>(extra);
-          std::memcpy(words + layout_.words, &narrow, sizeof narrow);
-          return margin;
-        });
+    encode_with_margins(space, points, last + 1, workers, [&](const double* cells, std::uint32_t* words) {
+      std::fill(words + numeric_words, words + last, 0U);
+      words[last] = encode_numbers(cells, ruler.numeric_slots, words) * segments_[0].weight;
+      const double* cell = cells + ruler.numeric_slots;
+      for (const Category& category : categories) {
+        const bool is_missing = std::isnan(*cell);
+        const Index bit = is_missing ? category.missing_bit : category.first_bit + static_cast<Index>(*cell);
+        words[bit / 32] |= 1U << (bit % 32);
+        if (is_missing) words[last] += category.missing_weight;
+        ++cell;
+      }
+      return 0.0;
+    });
   }
 
   void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
-    measure_(layout_, queries, words_of(first), count, keys);
+    measure_(layout(), queries, words_of(first), count, keys);
   }
 
  private:
-  static Index category_bits(const DenseSpace& space) {
-    Index bits = 0;
-    for (Index slot = space.ruler().numeric_slots; slot < space.cols(); ++slot) {
-      bits += static_cast<Index>(space.ruler().top[slot]);
+  static constexpr Index exact_floats = Index{1} << 24U;
+
+  struct Category {
+    Index first_bit;
+    Index missing_bit;
+    std::uint32_t missing_weight;
+  };
+
+  static Index level_bits(const Axis& axis) { return static_cast<Index>(axis.top()) + 1; }
+
+  /// What a differing bit adds to a key, so that every 1/V of it is whole.
+  static Index bit_weight(const DenseSpace& space) {
+    Index weight = 1;
+    for (const Axis& axis : space.axes_by_column()) {
+      if (axis.is_categorical() && axis.has_missing && weight < exact_floats)
+        weight = std::lcm(weight, axis.level_count);
     }
-    return bits;
+    return weight;
   }
 
-  BitLayout layout_{};
+  [[nodiscard]] BitLayout layout() const { return {segments_.data(), size_of(segments_)}; }
+
+  /// Places the categories' bits from `bit` on, and then their missing flags, in a segment for each V.
+  std::vector<Category> lay_out(const DenseSpace& space, Index bit) {
+    const Index first_slot = space.ruler().numeric_slots;
+    const auto weight = static_cast<std::uint32_t>(bit_weight(space));
+    std::vector<Category> categories(space.cols() - first_slot);
+    std::vector<std::vector<Index>> by_levels;
+    for (Index at = 0; at < size_of(categories); ++at) {
+      const Axis& axis = space.axis(first_slot + at);
+      categories[at].first_bit = bit;
+      bit += level_bits(axis);
+      by_levels.resize(std::max(size_of(by_levels), axis.level_count + 1));
+      if (axis.has_missing) by_levels[axis.level_count].push_back(at);
+    }
+    segments_.push_back({ceil_div(bit, 32), weight});
+    for (std::uint32_t levels = 2; levels < by_levels.size(); ++levels) {
+      if (by_levels[levels].empty()) continue;
+      bit = 32 * segments_.back().end;
+      for (const Index at : by_levels[levels]) {
+        categories[at].missing_bit = bit++;
+        categories[at].missing_weight = weight - weight / levels;
+      }
+      segments_.push_back({ceil_div(bit, 32), 0 - weight / levels});
+    }
+    return categories;
+  }
+
+  std::vector<BitSegment> segments_;
   decltype(&portable::measure_bits) measure_;
 };
 

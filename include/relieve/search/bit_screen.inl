@@ -7,16 +7,15 @@ struct AddDifferingBits {
 struct BitTile {
   static void measure(const BitLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
                       float* keys) {
-    Uints counts[tile_height][2] = {};
-    run_tile(counts, queries, rows, layout.stride(), 0, layout.words, AddDifferingBits());
-    RELIEVE_UNROLL
-    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
-      const Index lane = cell % 2 * lanes<Uints>;
-      const Floats extra = load<Floats>(queries + layout.words * packet_size + lane) +
-                           as<float>(rows[cell / 2 * layout.stride() + layout.words]);
-      store(keys + cell / 2 * packet_size + lane,
-            __builtin_convertvector(as<Ints>(counts[cell / 2][cell % 2]), Floats) + extra);
+    WholeKeys totals(queries, rows, layout.stride());
+    for (Index at = 0, first = 0; at < layout.count; first = layout.segments[at++].end) {
+      Uints counts[tile_height][2] = {};
+      run_tile(counts, queries, rows, layout.stride(), first, layout.segments[at].end, AddDifferingBits());
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 2 * tile_height; ++cell)
+        totals.cells[cell] += counts[cell / 2][cell % 2] * layout.segments[at].weight;
     }
+    totals.write(keys);
   }
 };
 
@@ -26,8 +25,8 @@ inline void measure_bits(const BitLayout& layout, const std::uint32_t* queries, 
 }
 
 /// Codes `count` cells of 0, 1 or 2 in two words for every 32, and returns how many are missing.
-inline Index encode_thermometer(const double* cells, Index count, std::uint32_t* words) {
-  Index missing_cells = 0;
+inline std::uint32_t encode_thermometer(const double* cells, Index count, std::uint32_t* words) {
+  std::uint32_t missing_cells = 0;
   for (Index first = 0; first < count; first += 32) {
     std::uint32_t under_one = 0;
     std::uint32_t under_two = 0;

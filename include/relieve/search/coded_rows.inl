@@ -20,6 +20,27 @@ inline void run_tile(Total (&totals)[tile_height][2], const std::uint32_t* queri
   }
 }
 
+/// A tile's keys as whole numbers. Each starts as the sum of the query's and the row's last words.
+struct WholeKeys {
+  Uints cells[2 * tile_height];
+
+  WholeKeys(const std::uint32_t* queries, const std::uint32_t* rows, Index stride) {
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      cells[cell] = load<Uints>(queries + (stride - 1) * packet_size + cell % 2 * lanes<Uints>) +
+                    rows[cell / 2 * stride + stride - 1];
+    }
+  }
+
+  void write(float* keys) const {
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+      store(keys + cell / 2 * packet_size + cell % 2 * lanes<Uints>,
+            __builtin_convertvector(as<Ints>(cells[cell]), Floats));
+    }
+  }
+};
+
 /// Covers `count` rows and the whole packet with calls to `Tile::measure`.
 template <class Tile, class Layout>
 void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std::uint32_t* rows, Index count,

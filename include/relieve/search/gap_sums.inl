@@ -34,7 +34,7 @@ inline void add_strip(const Ruler& ruler, const double* cells, PairSpan pairs, I
       for (int v = 0; v < Vectors; ++v) {
         gaps[v] += gaps_at<Plain>(ruler, query, row, first + v * lanes<Doubles>);
         // The processor cannot guess that the next strip will return to this row.
-        if (Vectors == 4 && v * vector_bytes % cache_line == 0)
+        if (Vectors == 4 && v * sizeof(Doubles) % cache_line == 0)
           __builtin_prefetch(row + first + (Vectors + v) * lanes<Doubles>);
       }
     }

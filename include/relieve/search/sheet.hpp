@@ -44,7 +44,7 @@ class SheetMaker {
     if (search == Search::naive || index.space().has_custom_metric()) return;
     dense_ = index.dense_space();
     if (dense_ == nullptr) return;
-    if (BitScreen::suits(*dense_) && BitScreen::is_always_exact(*dense_)) {
+    if (BitScreen::suits(*dense_)) {
       bits_ = std::make_unique<BitScreen>(*dense_, index.points(), workers);
     } else if (FineCodes::suits(*dense_)) {
       fine_ = std::make_unique<FineCodes>(*dense_, index.points(), workers);

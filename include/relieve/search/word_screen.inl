@@ -14,15 +14,14 @@ struct AddMatch {
 
 struct WordTile {
   template <class Step>
-  static void subtract_run(Uints (&totals)[tile_height][2], const std::uint32_t* queries,
-                           const std::uint32_t* rows, Index stride, Index first, Index last,
-                           std::uint32_t times) {
+  static void subtract_run(WholeKeys& totals, const std::uint32_t* queries, const std::uint32_t* rows,
+                           Index stride, Index first, Index last, std::uint32_t times) {
     Ushorts sums[tile_height][2] = {};
     run_tile(sums, queries, rows, stride, first, last, Step());
     RELIEVE_UNROLL
     for (Index cell = 0; cell < 2 * tile_height; ++cell) {
       const auto halves = as<Uints>(sums[cell / 2][cell % 2]);
-      totals[cell / 2][cell % 2] -= ((halves & 0xffffU) + (halves >> 16U)) * times;
+      totals.cells[cell] -= ((halves & 0xffffU) + (halves >> 16U)) * times;
     }
   }
 
@@ -30,13 +29,7 @@ struct WordTile {
   static void measure(const WordLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
                       float* keys) {
     const Index stride = layout.stride();
-    Uints totals[tile_height][2];
-    RELIEVE_UNROLL
-    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
-      totals[cell / 2][cell % 2] =
-          load<Uints>(queries + (stride - 1) * packet_size + cell % 2 * lanes<Uints>) +
-          rows[cell / 2 * stride + stride - 1];
-    }
+    WholeKeys totals(queries, rows, stride);
     for (Index first = 0; first < layout.numeric_words; first += layout.run) {
       subtract_run<AddOverlap>(totals, queries, rows, stride, first,
                                std::min(first + layout.run, layout.numeric_words), 1);
@@ -45,11 +38,7 @@ struct WordTile {
       subtract_run<AddMatch>(totals, queries, rows, stride, layout.numeric_words, stride - 1,
                              layout.mismatch);
     }
-    RELIEVE_UNROLL
-    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
-      store(keys + cell / 2 * packet_size + cell % 2 * lanes<Uints>,
-            __builtin_convertvector(as<Ints>(totals[cell / 2][cell % 2]), Floats));
-    }
+    totals.write(keys);
   }
 };
 
