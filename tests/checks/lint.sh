@@ -31,20 +31,31 @@ tidy() {
     xargs -0 -n 1 -P "$jobs" clang-tidy -p "$work" --config-file=.clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
 }
 
+# on_sources PATTERN COMMAND...
+on_sources() { sources "$1" | xargs "${@:2}"; }
+
+check_shell() {
+  grep -rlE '^(#!.*sh$|# shellcheck shell=)' dev .ci bench cmake tests | xargs shellcheck --external-sources
+}
+
+# attempt NAME COMMAND...: a failure is remembered, so that one run shows every finding.
+attempt() {
+  say "$1"
+  ("${@:2}") || failed+="${failed:+, }$1"
+}
+
 provide clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
 provide_python_linters
 find_library_flags
 
-say "clang-format"
-sources '*.[ch]pp' '*.inl' | xargs clang-format --dry-run --Werror
-say "includes"
-check_include_order
-check_umbrella
-say "shellcheck"
-grep -rlE '^(#!.*sh$|# shellcheck shell=)' dev .ci bench cmake tests | xargs shellcheck --external-sources
-say "ruff and mypy"
-sources '*.py' | xargs ruff check --quiet
-sources '*.py' | xargs ruff format --check --quiet
-sources '*.py' | xargs mypy --no-error-summary --cache-dir "$work/mypy"
-say "clang-tidy"
-tidy "$@"
+failed=""
+attempt "clang-format" on_sources '*.[ch]pp' clang-format --dry-run --Werror
+attempt "clang-format on kernels" on_sources '*.inl' clang-format --dry-run --Werror
+attempt "include order" check_include_order
+attempt "relieve.hpp" check_umbrella
+attempt "shellcheck" check_shell
+attempt "ruff" on_sources '*.py' ruff check --quiet
+attempt "ruff format" on_sources '*.py' ruff format --check --quiet
+attempt "mypy" on_sources '*.py' mypy --no-error-summary --cache-dir "$work/mypy"
+attempt "clang-tidy" tidy "$@"
+[[ -z $failed ]] || die "failed: $failed"
