@@ -58,6 +58,8 @@ void usual_shapes(benchmark::internal::Benchmark* runs) {
 
 BENCHMARK_CAPTURE(picks, mrmr, Criterion::mrmr)
     ->Apply(usual_shapes)
+    ->Args({100, 50'000, 0})
+    ->Args({300, 30'000, 0})
     ->Args({1'000'000, 100, 0})
     ->Args({1'000'000, 100, 1});
 BENCHMARK_CAPTURE(picks, mim, Criterion::mim)->Apply(usual_shapes);
@@ -207,5 +209,14 @@ BENCHMARK(relevance_by_neighbors)
     ->Apply(timed)
     ->ArgNames({"rows", "columns", "real_target"})
     ->ArgsProduct({{200, 10'000, 100'000}, {20}, {0, 1}});
+
+void jmi_by_neighbors(benchmark::State& state) {
+  const Eigen::MatrixXd X = gaussian(state.range(0), 10);
+  InformationOptions options;
+  options.estimator = Estimator::neighbors;
+  time_picks(state, X, amounts(signal_of(X)), options, Criterion::jmi);
+}
+
+BENCHMARK(jmi_by_neighbors)->Apply(timed)->ArgName("rows")->Arg(1000)->Arg(5000)->Arg(20'000);
 
 }  // namespace information_bench

@@ -32,6 +32,23 @@ void check_count(const std::vector<detail::CodedTable>& tables, const std::vecto
   }
 }
 
+std::vector<plain::Levels> plain_levels(const Features& table, const BinningOptions& options) {
+  std::vector<plain::Levels> levels(table.cols());
+  for (Index j = 0; j < table.cols(); ++j)
+    levels[j] = plain::levels_of(table.column(j), table.is_categorical(j), options);
+  return levels;
+}
+
+std::vector<detail::CodedTable> coded_on_each_set(const Features& table, BinningOptions options) {
+  std::vector<detail::CodedTable> tables;
+  detail::Workers workers(options, 0);
+  for (const InstructionSet set : supported_sets()) {
+    options.instruction_set = set;
+    tables.emplace_back(table, options, workers);
+  }
+  return tables;
+}
+
 TEST_CASE("every way of counting equals the plain one") {
   const Index rows = GENERATE(3, 64, 129, 257, 700, 4200, 17'001);
   const bool few_levels = GENERATE(true, false);
@@ -44,16 +61,8 @@ TEST_CASE("every way of counting equals the plain one") {
     options.bins = bins;
     options.binning = random.below(3) == 0 ? Binning::uniform : Binning::quantile;
     CAPTURE(rows, few_levels, bins, options.binning);
-    std::vector<plain::Levels> levels;
-    for (Index j = 0; j < features.cols(); ++j) {
-      levels.push_back(plain::levels_of(features.column(j), features.is_categorical(j), options));
-    }
-    std::vector<detail::CodedTable> tables;
-    detail::Workers workers(options, 0);
-    for (const InstructionSet set : supported_sets()) {
-      options.instruction_set = set;
-      tables.emplace_back(features, options, workers);
-    }
+    const auto levels = plain_levels(features, options);
+    const auto tables = coded_on_each_set(features, options);
     check_count(tables, levels, 0, 2, -1);
     check_count(tables, levels, 2, 4, 0);
     for (Index trial = 0; trial < std::clamp<Index>(12'000 / rows, 2, 40); ++trial) {
@@ -61,6 +70,42 @@ TEST_CASE("every way of counting equals the plain one") {
       const Index y = random.below(features.cols());
       check_count(tables, levels, x, y, trial % 2 == 0 ? -1 : random.below(features.cols()));
     }
+  }
+}
+
+TEST_CASE("categories of many levels are counted against each other and against few") {
+  const Index rows = GENERATE(150, 2601);
+  Random random(rows);
+  Eigen::MatrixXd X(rows, 6);
+  Index column = 0;
+  for (const Index count : {3, 20, 60, 256, 257, 40})
+    X.col(column++) = plain::whole_numbers(rows, count, random);
+  X(7, 2) = plain::blank;
+  X.col(5) /= 4;
+  const Features table = Features(X).with_all_categorical();
+  const auto levels = plain_levels(table, {});
+  const auto tables = coded_on_each_set(table, {});
+  for (Index x = 0; x < X.cols(); ++x) {
+    for (Index y = 0; y < X.cols(); ++y) check_count(tables, levels, x, y, -1);
+    check_count(tables, levels, x, 0, (x + 1) % X.cols());
+  }
+}
+
+TEST_CASE("categories that are whole numbers only after rounding stay apart") {
+  Eigen::VectorXd cells = Eigen::VectorXd::LinSpaced(40, -20, 19);
+  cells[39] = 1e-20;
+  CHECK_THAT(entropy(Features(cells).with_all_categorical()), WithinAbs(std::log(40), 1e-12));
+}
+
+TEST_CASE("planes of every length are counted") {
+  Random random(9);
+  for (Index rows = 500; rows < 5000; rows += 512) {
+    Eigen::MatrixXd X(rows, 2);
+    X << plain::whole_numbers(rows, 5, random), plain::whole_numbers(rows, 6, random);
+    const auto levels = plain_levels(X, {});
+    const auto tables = coded_on_each_set(X, {});
+    check_count(tables, levels, 0, 1, -1);
+    check_count(tables, levels, 1, 0, -1);
   }
 }
 

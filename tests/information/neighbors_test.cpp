@@ -56,8 +56,14 @@ TEST_CASE("the neighbour estimate equals the plain one, with ties and categories
   InformationOptions options = by_neighbors();
   options.neighbors = GENERATE(1, 3, 8);
   using Columns = std::vector<Index>;
-  for (const auto& sides : std::vector<std::pair<Columns, Columns>>{
-           {{0}, {1}}, {{1}, {3}}, {{2}, {3}}, {{2}, {4}}, {{1, 4}, {3}}, {{1, 3}, {2}}, {{0, 1, 2}, {4}}}) {
+  for (const auto& sides : std::vector<std::pair<Columns, Columns>>{{{0}, {1}},
+                                                                    {{1}, {3}},
+                                                                    {{2}, {3}},
+                                                                    {{2}, {4}},
+                                                                    {{1, 4}, {3}},
+                                                                    {{1, 3}, {2}},
+                                                                    {{2, 4}, {0}},
+                                                                    {{0, 1, 2}, {4}}}) {
     const Features a = table.take_columns(sides.first);
     const Features b = table.take_columns(sides.second);
     CAPTURE(options.neighbors, sides.first, sides.second);

@@ -102,6 +102,28 @@ TEST_CASE("threads and instruction sets change nothing") {
   }
 }
 
+TEST_CASE("too little memory for columns to wait changes nothing") {
+  Random random(9);
+  const Eigen::MatrixXd X = plain::awkward_cells(400, random);
+  const Features table = Features(X).with_categorical(plain::awkward_categories());
+  const Target y = amounts(noisy_signal(X, random));
+  InformationOptions options;
+  options.forced = {5, 1, 2};
+  for (const Criterion criterion : {Criterion::mrmr, Criterion::cmim, Criterion::jmi}) {
+    detail::TargetJob job(table, y, options, 12);
+    detail::Greedy greedy(job, {criterion, options, 400}, detail::free_columns(12, options), 12, 0);
+    check_same(greedy.run(options.forced), pick(table, y, criterion, 12, options));
+  }
+}
+
+TEST_CASE("a target that falls in one bin gives scores of 0") {
+  Eigen::VectorXd y = Eigen::VectorXd::Zero(100);
+  for (int row = 1; row < 10; ++row) y[row] = row * std::numeric_limits<double>::denorm_min();
+  for (const Criterion criterion : plain::criteria) {
+    CHECK(pick(Eigen::MatrixXd::Ones(100, 3), amounts(y), criterion, 3).scores.isZero(0));
+  }
+}
+
 TEST_CASE("two picks find a and b, and not the copy of a") {
   const Estimator estimator = GENERATE(Estimator::corrected, Estimator::plugin, Estimator::neighbors);
   const bool is_binary = GENERATE(true, false);

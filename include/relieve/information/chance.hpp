@@ -10,19 +10,22 @@
 
 namespace relieve::detail {
 
-/// A sum of k ln k, in fixed point: its value does not depend on the order of levels, rows or threads.
-using LogSum = std::int64_t;
-
-/// k ln k for the counts that a table of `rows` rows can have.
+/// k ln k for the counts that a table of `rows` rows can have. Their sums stay below 2^59.
 class LogTable {
  public:
   explicit LogTable(Index rows)
-      : one_(std::ldexp(1.0, 59 - std::ilogb(1 + static_cast<double>(rows) * std::log(rows)))),
+      : one_(std::ldexp(1.0, 58 - std::ilogb(1 + static_cast<double>(rows) * std::log(rows)))),
         unit_(1 / one_),
         nats_(unit_ / static_cast<double>(rows)),
         small_(std::min<Index>(rows, 8191) + 1) {
     for (Count k = 2; k < small_.size(); ++k) small_[k] = compute(k);
+    for (Count k = 2; k < SmallLogs::size && k <= rows; ++k) {
+      in_parts_.high[k] = static_cast<Count>(small_[k] >> SmallLogs::low_bits);
+      in_parts_.low[k] = static_cast<Count>(small_[k] % (1 << SmallLogs::low_bits));
+    }
   }
+
+  [[nodiscard]] const SmallLogs& in_parts() const { return in_parts_; }
 
   LogSum operator()(Count k) const { return k < small_.size() ? small_[k] : compute(k); }
 
@@ -56,6 +59,7 @@ class LogTable {
   double unit_;
   double nats_;
   std::vector<LogSum> small_;
+  SmallLogs in_parts_;
 };
 
 /// E[k ln k] - E[k] ln E[k], where k is how many rows two random sets of `a` and `b` among `n` rows share.

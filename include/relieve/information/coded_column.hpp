@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -17,20 +18,37 @@ using Count = std::uint32_t;
 using Word = std::uint64_t;
 inline constexpr Index word_bits = 64;
 
+/// A sum of k ln k, in fixed point: its value does not depend on the order of levels, rows or threads.
+using LogSum = std::int64_t;
+
+/// k ln k for small k, in two parts that a lane of 32 bits can add up for all levels of a column.
+struct alignas(cache_line) SmallLogs {
+  static constexpr Count size = 32;
+  static constexpr int low_bits = 27;
+  std::array<Count, size> low{};
+  std::array<Count, size> high{};
+};
+
 /// Whether planes are too short to be worth padding, and so cannot be read a vector at a time.
 constexpr bool is_short(Index rows) { return rows <= 4 * word_bits; }
 
 /// The length of a plane, which has a bit for each row and is padded with zeros to the widest vector.
 constexpr Index words_for(Index rows) { return round_up(ceil_div(rows, word_bits), is_short(rows) ? 1 : 8); }
 
-/// Every level has a row. The last level's rows are not stored: they are those that remain.
+/// Every level has a row. The rows are kept in one of three forms, and the other two are null.
 struct CodedColumn {
+  static constexpr Index most_bytes = 256;
+
   Index levels = 0;
   const Count* sizes = nullptr;
-  /// A dense column of few levels has a plane for each level but the last, and no list.
+  /// A dense column of few levels has a plane for each level but the last.
   const Word* planes = nullptr;
-  /// Any other has a list of rows, level after level, and no planes.
+  /// One of up to `most_bytes` levels, none of them common, has each row's level.
+  const std::uint8_t* bytes = nullptr;
+  /// Any other has the rows of each level but the last, level after level.
   const Count* list = nullptr;
+  /// Over `sizes`.
+  LogSum size_sum = 0;
 };
 
 /// Each row's level. Every level has a row.
@@ -88,18 +106,23 @@ inline void mark_levels(const Count* codes, Index rows, Index count, Word* plane
   }
 }
 
-inline Codes codes_of(const CodedColumn& column, Index rows) {
-  Codes codes{std::vector<Count>(rows, static_cast<Count>(column.levels - 1)), column.levels};
-  const Index words = words_for(rows);
-  const Count* next = column.list;
-  for (Count level = 0; level + 1 < column.levels; ++level) {
-    if (column.list == nullptr) {
-      for_each_row_in(column.planes + level * words, words, [&](Index row) { codes.of_row[row] = level; });
-    } else {
-      for (Count left = column.sizes[level]; left > 0; --left) codes.of_row[*next++] = level;
-    }
+/// Narrows levels to bytes, in runs of a fixed length that the compiler turns into vector code.
+inline void write_bytes(const std::vector<Count>& levels, std::uint8_t* out) {
+  std::array<std::uint8_t, 16> run{};
+  const Count* next = levels.data();
+  Index left = size_of(levels);
+  for (; left >= 16; left -= 16, next += 16, out += 16) {
+    for (Index at = 0; at < 16; ++at) run[at] = static_cast<std::uint8_t>(next[at]);
+    std::memcpy(out, run.data(), 16);
   }
-  return codes;
+  std::copy_n(next, left, out);
+}
+
+/// Writes all rows of a column of bytes, level after level.
+inline void list_rows(const CodedColumn& column, Index rows, Count* list) {
+  std::array<Count, CodedColumn::most_bytes> next{};
+  std::partial_sum(column.sizes, column.sizes + column.levels - 1, next.begin() + 1);
+  for (Count row = 0; row < rows; ++row) list[next[column.bytes[row]]++] = row;
 }
 
 /// The same rows in order of level, and within a level as they came.
@@ -139,8 +162,10 @@ inline Codes combine(const Codes& major, const Codes& minor) {
 }  // namespace relieve::detail
 
 #define RELIEVE_KERNELS "relieve/information/planes.inl"
-#include "relieve/core/buffer.hpp"
 #include "relieve/simd/each_set.inl"
 
 #define RELIEVE_KERNELS "relieve/information/counting.inl"
+#include "relieve/simd/each_set.inl"
+
+#define RELIEVE_KERNELS "relieve/information/crosswise.inl"
 #include "relieve/simd/each_set.inl"

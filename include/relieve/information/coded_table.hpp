@@ -33,7 +33,9 @@ class CodedTable {
         column_bytes * std::min(ceil_div(cols(), workers.size()), 1 + (8 << 20) / column_bytes);
     std::vector<Coder> coders = one_each<Coder>(workers, options, rows_, block_bytes);
     const auto code = [&](Index column, const auto& cells, int worker) {
-      columns_[column] = coders[worker].code(cells, column, table.is_categorical(column));
+      CodedColumn coded = coders[worker].code(cells, column, table.is_categorical(column));
+      coded.size_sum = k_log_k_.sum(coded.sizes, coded.levels, rows_);
+      columns_[column] = coded;
     };
     if (table.is_sparse()) {
       std::vector<ColumnReader> readers = one_each<ColumnReader>(workers, table);
@@ -48,18 +50,24 @@ class CodedTable {
     }
     for (Coder& coder : coders) memory_.push_back(coder.release());
     for (const CodedColumn& column : columns_) {
-      (column.list != nullptr ? has_lists_ : has_planes_) = true;
       total_levels_ += column.levels;
+      most_levels_ = std::max(most_levels_, column.levels);
+      if (column.planes == nullptr) continue;
+      ++plane_columns_;
+      total_planes_ += column.levels - 1;
     }
   }
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return size_of(columns_); }
   [[nodiscard]] Index total_levels() const { return total_levels_; }
+  [[nodiscard]] Index most_levels() const { return most_levels_; }
   [[nodiscard]] InstructionSet instruction_set() const { return set_; }
   [[nodiscard]] const LogTable& k_log_k() const { return k_log_k_; }
   const CodedColumn& operator[](Index column) const { return columns_[column]; }
-  [[nodiscard]] Codes codes(Index column) const { return codes_of(columns_[column], rows_); }
+  [[nodiscard]] Codes codes(Index column) const { return codes(columns_[column]); }
+  /// The columns that are not kept as planes, and so are counted a row at a time.
+  [[nodiscard]] Index row_by_row_columns() const { return cols() - plane_columns_; }
 
   /// `y`, or `y` given `given` if that is not null, made ready for this table's columns.
   [[nodiscard]] Partner partner(const Codes& y, const Codes* given = nullptr) const {
@@ -72,32 +80,62 @@ class CodedTable {
       ++partner.sizes[cells.of_row[row]];
       if (given != nullptr) partner.stratum_of_cell[cells.of_row[row]] = given->of_row[row];
     }
-    if (has_planes_ && suits_planes(cells.levels)) {
+    if (suits_planes(cells.levels)) {
       partner.planes = partner.own_planes.reserve(cells.levels * words_for(rows_));
       mark_levels(cells.of_row.data(), rows_, cells.levels, partner.own_planes.data());
     }
-    if (has_lists_ || partner.planes == nullptr) partner.cell_of_row = std::move(cells.of_row);
+    if (needs_cell_of_row(partner)) partner.set_cells(std::move(cells));
     return finished(std::move(partner));
   }
 
   /// The same from coded columns, of any table with these rows. `y` must outlive the result.
   [[nodiscard]] Partner partner(const CodedColumn& y, const CodedColumn* given = nullptr) const {
-    const bool has_planes = y.list == nullptr && (given == nullptr || given->list == nullptr);
-    if (!has_planes || !suits_planes(y.levels * (given != nullptr ? given->levels : 1))) {
-      const Codes strata = given != nullptr ? codes_of(*given, rows_) : Codes{};
-      return partner(codes_of(y, rows_), given != nullptr ? &strata : nullptr);
+    const bool wants_planes = suits_planes(y.levels * (given != nullptr ? given->levels : 1));
+    if (given == nullptr) {
+      if (wants_planes && y.planes == nullptr) return partner(codes(y));
+      Partner alone;
+      alone.sizes.assign(y.sizes, y.sizes + y.levels);
+      alone.stratum_of_cell.resize(y.levels);
+      alone.planes = wants_planes ? y.planes : nullptr;
+      alone.cell_bytes = y.bytes;
+      if (y.bytes == nullptr && needs_cell_of_row(alone)) alone.set_cells(codes(y));
+      return finished(std::move(alone));
     }
-    Partner partner = given != nullptr ? crossed_planes(y, *given) : borrowed_planes(y);
-    if (has_lists_) {
-      partner.cell_of_row =
-          codes_of({size_of(partner.sizes), partner.sizes.data(), partner.planes}, rows_).of_row;
+    if (!wants_planes || y.planes == nullptr || given->planes == nullptr) {
+      const Codes strata = codes(*given);
+      return partner(codes(y), &strata);
     }
-    return finished(std::move(partner));
+    Partner crossed = crossed_planes(y, *given);
+    if (needs_cell_of_row(crossed)) {
+      crossed.set_cells(codes({size_of(crossed.sizes), crossed.sizes.data(), crossed.planes}));
+    }
+    return finished(std::move(crossed));
   }
 
  private:
+  [[nodiscard]] Codes codes(const CodedColumn& column) const {
+    if (column.bytes != nullptr) return {{column.bytes, column.bytes + rows_}, column.levels};
+    std::vector<Count> of_row(round_up(rows_, word_bits), static_cast<Count>(column.levels - 1));
+    if (column.planes != nullptr) {
+      RELIEVE_KERNEL(set_, write_levels)(column, rows_, of_row.data());
+    } else {
+      const Count* next = column.list;
+      for (Count level = 0; level + 1 < column.levels; ++level) {
+        for (Count left = column.sizes[level]; left > 0; --left) of_row[*next++] = level;
+      }
+    }
+    of_row.resize(rows_);
+    return {std::move(of_row), column.levels};
+  }
+
+  /// Whether a partner of so many cells is best counted as planes, against the mean column that has them.
   [[nodiscard]] bool suits_planes(Index cells) const {
-    return cells <= RELIEVE_KERNEL(set_, most_planes_to_count)();
+    return plane_columns_ > 0 && cells <= 128 &&
+           (cells - 1) * total_planes_ <= RELIEVE_KERNEL(set_, most_plane_pairs)() * plane_columns_;
+  }
+
+  [[nodiscard]] bool needs_cell_of_row(const Partner& partner) const {
+    return partner.planes == nullptr || row_by_row_columns() > 0;
   }
 
   [[nodiscard]] Partner finished(Partner partner) const {
@@ -105,14 +143,6 @@ class CodedTable {
     if (partner.planes != nullptr && RELIEVE_KERNEL(set_, suits_crosswise)(rows_, size_of(partner.sizes))) {
       partner.crosswise = Crosswise(partner.planes, partner.sizes, rows_);
     }
-    return partner;
-  }
-
-  static Partner borrowed_planes(const CodedColumn& y) {
-    Partner partner;
-    partner.sizes.assign(y.sizes, y.sizes + y.levels);
-    partner.stratum_of_cell.resize(y.levels);
-    partner.planes = y.planes;
     return partner;
   }
 
@@ -156,8 +186,9 @@ class CodedTable {
   std::vector<Arena> memory_;
   LogTable k_log_k_;
   Index total_levels_ = 0;
-  bool has_planes_ = false;
-  bool has_lists_ = false;
+  Index most_levels_ = 0;
+  Index plane_columns_ = 0;
+  Index total_planes_ = 0;
 };
 
 /// The joint levels of all the table's columns, found on the caller's thread.

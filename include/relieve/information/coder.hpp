@@ -98,7 +98,11 @@ class alignas(cache_line) Coder {
     if (edges != nullptr && size_of(*edges) + 2 <= most_planes) return planes_by_edges(data, *edges);
     number_cells(cells, edges);
     CodedColumn coded = with_last(std::max_element(sizes_.begin(), sizes_.end()) - sizes_.begin());
-    if (coded.levels > most_planes) return with_list(coded, nullptr);
+    if (coded.levels > most_planes) {
+      const bool is_spread = coded.sizes[coded.levels - 1] <= rows_ / 2;  // or else its list is short
+      return is_spread && coded.levels <= CodedColumn::most_bytes ? with_bytes(coded)
+                                                                  : with_list(coded, nullptr);
+    }
     Word* planes = take_planes(coded);
     mark_levels(codes_.data(), rows_, coded.levels - 1, planes);
     return coded;
@@ -151,6 +155,7 @@ class alignas(cache_line) Coder {
   void number_cells(const ColumnCells& cells, const std::vector<double>* edges) {
     codes_.resize(cells.size);
     if (edges == nullptr) {
+      if (number_by_offset(cells)) return;
       CategoryNumbers number_of;
       for (Index at = 0; at < cells.size; ++at) codes_[at] = number_of(cells.data[at]);
       sizes_.assign(number_of.size(), 0);
@@ -162,6 +167,23 @@ class alignas(cache_line) Coder {
       sizes_.assign(edges->size() + 2, 0);
     }
     for (const Count code : codes_) ++sizes_[code];
+  }
+
+  /// `number_cells` for categories that are whole steps from the lowest, as most are. False if they are not.
+  bool number_by_offset(const ColumnCells& cells) {
+    const double low = cells.bounds.low;
+    const double span = cells.bounds.high - low;
+    if (span < 0 || span >= static_cast<double>(cells.size)) return false;
+    const Index blank = static_cast<Index>(span) + 1;
+    sizes_.assign(blank + 1, 0);
+    for (Index at = 0; at < cells.size; ++at) {
+      const double cell = cells.data[at];
+      const Index code = std::isnan(cell) ? blank : static_cast<Index>(cell - low);
+      if (code != blank && low + static_cast<double>(code) != cell) return false;
+      codes_[at] = static_cast<Count>(code);
+      ++sizes_[code];
+    }
+    return true;
   }
 
   /// Renumbers `codes_` without gaps, so that `last` is the last level.
@@ -177,6 +199,13 @@ class alignas(cache_line) Coder {
     }
     for (Count& code : codes_) code = level_of[code];
     return {levels, sizes};
+  }
+
+  CodedColumn with_bytes(CodedColumn coded) {
+    auto* bytes = arena_.take<std::uint8_t>(rows_);
+    write_bytes(codes_, bytes);
+    coded.bytes = bytes;
+    return coded;
   }
 
   /// Lists the rows by `codes_`, which are those of the `nonzeros` if there are any, and of all rows if not.

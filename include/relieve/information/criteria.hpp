@@ -52,7 +52,7 @@ class Rule {
       case Criterion::jmi: return value + joint;
       case Criterion::jmim: return std::min(value, joint);
       case Criterion::cmim: return std::min(value, term.net);
-      case Criterion::disr: return value + joint / term.entropy;
+      case Criterion::disr: return term.entropy > 0 ? value + joint / term.entropy : value;
       default: return value + term.net;
     }
   }

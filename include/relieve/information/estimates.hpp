@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <memory>
 #include <vector>
 
 #include "relieve/information/counter.hpp"
@@ -39,9 +38,12 @@ inline double estimate_nanoseconds(const Features& table, const InformationOptio
   return table.is_sparse() ? 50 : 50 + rows / 32;
 }
 
-/// Estimates of any column X against one fixed thing. The estimator's answer is in `net`; `entropy` and
-/// `repeats` always come from counts.
-using Probe = std::function<Dependence(Index column, int worker)>;
+/// One fixed thing that any column X can be measured against.
+struct Probe {
+  Partner partner;
+  /// Empty where the counts give the estimate.
+  std::function<double(Index column, int worker)> estimate;
+};
 
 /// Makes probes, which it must outlive, as must its arguments.
 class Estimates {
@@ -53,7 +55,12 @@ class Estimates {
         workers_(&workers),
         coded_(table, options, workers, until),
         counters_(one_each<Counter>(workers, coded_)),
-        nanoseconds_(estimate_nanoseconds(table, options)) {}
+        with_chance_(uses_counts(options) && options.estimator == Estimator::corrected),
+        nanoseconds_(estimate_nanoseconds(table, options)) {
+    if (table.is_sparse()) return;
+    const double share = static_cast<double>(coded_.row_by_row_columns()) / static_cast<double>(table.cols());
+    nanoseconds_ += share * static_cast<double>(table.rows()) / 2;
+  }
 
   /// The other side of an estimate: one column, as cells and as levels.
   struct Side {
@@ -77,22 +84,44 @@ class Estimates {
                           });
   }
 
-  /// Calls `body(item, worker)` for each of `count` items that take about one estimate each.
+  /// The estimator's answer is in `net`; `entropy` and `repeats` always come from counts.
+  [[gnu::always_inline]] Dependence measure(Index column, const Probe& probe, int worker) {
+    Dependence dependence = counters_[worker].measure(coded_[column], probe.partner, with_chance_);
+    if (probe.estimate) dependence.net = coded_[column].levels > 1 ? probe.estimate(column, worker) : 0;
+    return dependence;
+  }
+
+  /// Starts to load a column that will soon be measured. It is short ones that would otherwise wait.
+  void prefetch(Index column) const {
+    const Word* planes = coded_[column].planes;
+    if (planes == nullptr) return;
+    for (Index word = 0; word < 32; word += 8) __builtin_prefetch(planes + word);
+  }
+
+  /// Calls `body(first, last, worker)` for ranges of `count` items that take about one estimate each.
+  template <class Body>
+  void for_ranges(Index count, const Body& body, double until = 0) {
+    const Index worth_a_task = 1 + static_cast<Index>(5000 / nanoseconds_);
+    const Index between_reports = 1 + static_cast<Index>(200'000 / nanoseconds_);
+    const Index step = std::clamp(count / (16 * Index{workers_->size()}), worth_a_task, between_reports);
+    workers_->run_ranges(count, step, body, until);
+  }
+
+  /// The same with `body(item, worker)`.
   template <class Body>
   void for_each(Index count, const Body& body, double until = 0) {
-    const Index worth_a_task = 1 + static_cast<Index>(20'000 / nanoseconds_);
     const auto run = [&](Index first, Index last, int worker) {
       for (Index item = first; item < last; ++item) body(item, worker);
     };
-    workers_->run_ranges(count, worth_a_task, run, until);
+    for_ranges(count, run, until);
   }
 
   /// The probe's estimate for each column.
   Eigen::VectorXd of_all(const Probe& probe, double until) {
     Eigen::VectorXd estimates(coded_.cols());
     for_each(
-        coded_.cols(), [&](Index column, int worker) { estimates[column] = probe(column, worker).net; },
-        until);
+        coded_.cols(),
+        [&](Index column, int worker) { estimates[column] = measure(column, probe, worker).net; }, until);
     return estimates;
   }
 
@@ -102,14 +131,7 @@ class Estimates {
   }
 
   Probe with_estimator(Partner partner, std::function<double(Index, int)> estimate) {
-    if (uses_counts(*options_)) estimate = nullptr;
-    const bool with_chance = !estimate && options_->estimator == Estimator::corrected;
-    const auto kept = std::make_shared<const Partner>(std::move(partner));
-    return [this, kept, with_chance, estimate = std::move(estimate)](Index column, int worker) {
-      Dependence dependence = counters_[worker].measure(coded_[column], *kept, with_chance);
-      if (estimate) dependence.net = coded_[column].levels > 1 ? estimate(column, worker) : 0;
-      return dependence;
-    };
+    return {std::move(partner), uses_counts(*options_) ? nullptr : std::move(estimate)};
   }
 
   const Features* table_;
@@ -117,6 +139,7 @@ class Estimates {
   Workers* workers_;
   CodedTable coded_;
   std::vector<Counter> counters_;
+  bool with_chance_;
   double nanoseconds_;
 };
 

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
+#include <cstdint>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "relieve/core/scores.hpp"
@@ -69,123 +73,202 @@ inline Picks pick_by_relevance(const Eigen::VectorXd& relevance, const std::vect
 /// Keeps a running value for each free column, and brings up to date only those that could still win.
 class Greedy {
  public:
-  Greedy(TargetJob& job, Rule rule, const std::vector<bool>& is_free, Index count)
+  /// Columns can wait only while the probes that they have not seen fit in `probe_bytes`.
+  Greedy(TargetJob& job, Rule rule, const std::vector<bool>& is_free, Index count,
+         Index probe_bytes = 1 << 28)
       : job_(&job),
         rule_(rule),
         count_(count),
+        probe_bytes_(probe_bytes),
         picks_(empty_picks(count, job.relevance)),
-        columns_(is_free.size()) {
-    for (Index column = 0; column < size_of(columns_); ++column) {
-      columns_[column].value = rule_.start(job.relevance[column]);
-      if (!is_free[column]) continue;
-      if (rule_.comes_last(job.relevance[column])) {
-        reserve_.push_back(column);
-      } else {
-        admit(column);
-      }
+        columns_(is_free.size()),
+        contenders_(job.workers.size()) {
+    for (Index number = 0; number < size_of(columns_); ++number) {
+      Column& column = columns_[number];
+      column.value = rule_.start(job.relevance[number]);
+      if (!is_free[number]) continue;
+      column.state = rule_.comes_last(job.relevance[number]) ? State::later : State::candidate;
+      candidates_ += static_cast<Index>(column.state == State::candidate);
     }
   }
 
   Picks run(const std::vector<Index>& forced) {
+    for (const Index number : forced) columns_[number].state = State::later;
     for (Index at = 0; at < count_; ++at) {
       if (at > 0) add_probe(picks_.features.back());
       const bool is_forced = at < size_of(forced);
       take(is_forced ? forced[at] : best_column(), is_forced);
-      if (at >= size_of(forced) && !rule_.only_falls()) std::fill(probes_.begin(), probes_.end(), nullptr);
+      if (!is_forced && !rule_.only_falls()) drop_probes();
+      if (held_bytes_ > probe_bytes_) catch_all_up(), drop_probes();
       job_->workers.report(job_->done_with(count_ - at - 1));
     }
     return std::move(picks_);
   }
 
  private:
+  static constexpr Index largest_heat = 64;
+
+  enum class State : std::uint8_t {
+    out,  ///< picked or excluded
+    candidate,
+    later,  ///< forced, or free and waiting until there are no candidates
+  };
+
   struct Column {
     double value = 0;
-    double score = 0;  ///< as of the last sweep; an upper bound if it has not seen every pick
-    Count seen = 0;    ///< the picks taken in
-    bool is_candidate = false;
+    Count seen = 0;  ///< the picks taken in
+    State state = State::out;
     bool helps = false;
     bool repeats = false;
   };
 
-  void admit(Index number) {
-    columns_[number].is_candidate = true;
-    ++candidates_;
-  }
+  /// The columns, with their scores, that one thread found level with the best so far.
+  struct alignas(cache_line) Contenders {
+    std::vector<std::pair<Index, double>> found;
+  };
 
   void add_probe(Index pick) {
     Estimates& estimates = job_->estimates;
     probes_.push_back(rule_.is_conditional() ? estimates.against(job_->y, pick, job_->relevance[pick])
                                              : estimates.against(estimates.side(pick)));
+    held_bytes_ += probes_.back().partner.memory();
+    ++earlier_;
   }
 
-  /// Takes in the picks that the column has not seen, until its score is sure to end below `floor`.
-  void catch_up(Index number, double floor, int worker) {
+  /// Every column that is not out has seen them.
+  void drop_probes() {
+    probes_.clear();
+    dropped_ = earlier_;
+    held_bytes_ = 0;
+  }
+
+  void catch_all_up() {
+    job_->estimates.for_each(size_of(columns_), [&](Index number, int worker) {
+      if (columns_[number].state != State::out) catch_up(number, earlier_, worker);
+    });
+  }
+
+  /// An upper bound if the column has not seen every pick, and the rule only falls.
+  [[nodiscard]] double score_of(Index number) const {
+    return rule_.score(columns_[number].value, job_->relevance[number], static_cast<double>(earlier_));
+  }
+
+  /// Takes in the picks before `last` that the column has not seen.
+  [[gnu::noinline]] void catch_up(Index number, Index last, int worker) {
     Column& column = columns_[number];
-    const Index picks = size_of(probes_);
-    while (true) {
-      column.score = rule_.score(column.value, job_->relevance[number], static_cast<double>(picks));
-      if (column.seen == picks || (column.score < floor && rule_.only_falls())) return;
-      // A column that keeps coming back takes several picks at a time, while it is in the cache.
-      for (const Index last = std::min<Index>(picks, column.seen + 1 + column.seen / 6);
-           column.seen < last;) {
-        const Dependence term = probes_[column.seen](number, worker);
-        column.value = rule_.take_in(column.value, term, picks_.relevance[column.seen++]);
-        column.helps = column.helps || term.net > 0;
-        column.repeats = column.repeats || term.repeats;
-      }
+    for (; column.seen < last; ++column.seen) {
+      const Dependence term = job_->estimates.measure(number, probes_[column.seen - dropped_], worker);
+      column.value = rule_.take_in(column.value, term, picks_.relevance[column.seen]);
+      column.helps |= term.net > 0;
+      column.repeats |= term.repeats;
     }
   }
 
   // Which columns wait depends on the threads' timing. The winner does not: no column that ties with it
   // waits.
   Index best_column() {
-    if (candidates_ == 0) {
-      for (const Index number : reserve_) admit(number);
-    }
+    if (candidates_ == 0) admit_the_rest();
     --candidates_;
-    std::atomic<double> best{-infinity};
-    job_->estimates.for_each(size_of(columns_), [&](Index number, int worker) {
-      const Column& column = columns_[number];
-      if (!column.is_candidate) return;
-      double known = best.load(std::memory_order_relaxed);
-      catch_up(number, tied_with(known), worker);
-      while (column.score > known && !best.compare_exchange_weak(known, column.score)) {
+    alignas(cache_line) std::atomic<double> best{-infinity};
+    job_->estimates.for_ranges(size_of(columns_), [&](Index first, Index last, int worker) {
+      while (first < last) {
+        // The first heats are small, because they have no good score to beat yet.
+        const Index end = std::min(last, first + std::min(1 + first / 16, largest_heat));
+        run_heat(std::exchange(first, end), end, best, worker);
       }
     });
-    const double floor = tied_with(best);
-    const auto wins = [floor](const Column& column) { return column.is_candidate && column.score >= floor; };
-    return std::find_if(columns_.begin(), columns_.end(), wins) - columns_.begin();
+    return first_contender_from(tied_with(best));
+  }
+
+  /// Brings these columns up to date, each until it cannot reach `best`. They take turns, so that the
+  /// processor never has to wait for one estimate to learn which is next.
+  void run_heat(Index first, Index last, std::atomic<double>& best, int worker) {
+    std::array<Index, largest_heat> running;  // NOLINT(*-member-init)
+    Index count = 0;
+    for (Index number = first; number < last; ++number) {
+      running[count] = number;
+      count += static_cast<Index>(columns_[number].state == State::candidate);
+    }
+    while ((count = thin_out(running.data(), count, best, worker)) > 0) {
+      for (Index at = 0; at < count; ++at) {
+        if (at + 2 < count) job_->estimates.prefetch(running[at + 2]);
+        // A column that keeps coming back takes several picks at a time, while it is in the cache.
+        const Index seen = columns_[running[at]].seen;
+        catch_up(running[at], std::min(earlier_, seen + 1 + seen / 6), worker);
+      }
+    }
+  }
+
+  /// Keeps the columns that have picks to take in and could still win, and notes those level with `best`.
+  Index thin_out(Index* running, Index count, std::atomic<double>& best, int worker) {
+    double known = best.load(std::memory_order_relaxed);
+    const double floor = tied_with(known);
+    const double waits_below = rule_.only_falls() ? floor : -infinity;
+    Index kept = 0;
+    for (Index at = 0; at < count; ++at) {
+      const Index number = running[kept] = running[at];
+      const double score = score_of(number);
+      const auto is_behind = static_cast<Index>(columns_[number].seen < earlier_);
+      kept += is_behind & static_cast<Index>(score >= waits_below);
+      if (static_cast<Index>(score >= floor) <= is_behind) continue;
+      contenders_[worker].found.emplace_back(number, score);
+      while (score > known && !best.compare_exchange_weak(known, score)) {
+      }
+    }
+    return kept;
+  }
+
+  Index first_contender_from(double floor) {
+    Index first = size_of(columns_);
+    for (Contenders& contenders : contenders_) {
+      for (const auto& [number, score] : contenders.found)
+        first = score >= floor ? std::min(first, number) : first;
+      contenders.found.clear();
+    }
+    return first;
+  }
+
+  void admit_the_rest() {
+    for (Column& column : columns_) {
+      if (column.state == State::later) column.state = State::candidate, ++candidates_;
+    }
   }
 
   void take(Index number, bool is_forced) {
-    catch_up(number, -infinity, 0);
+    catch_up(number, earlier_, 0);
     Column& column = columns_[number];
-    column.is_candidate = false;
+    column.state = State::out;
     const double relevance = job_->relevance[number];
     const bool informs =
-        probes_.empty() ? relevance > 0 : rule_.sees_information(column.value, relevance, column.helps);
-    add_pick(picks_, number, redundancy_of(number), column.score, is_forced || (informs && !column.repeats));
+        earlier_ == 0 ? relevance > 0 : rule_.sees_information(column.value, relevance, column.helps);
+    add_pick(picks_, number, redundancy_of(number), score_of(number),
+             is_forced || (informs && !column.repeats));
   }
 
   double redundancy_of(Index number) {
-    const Index earlier = size_of(probes_);
-    if (earlier == 0) return 0;
-    if (!rule_.is_conditional()) return columns_[number].value / static_cast<double>(earlier);
-    const Probe probe = job_->estimates.against(job_->estimates.side(number));
-    std::vector<double> shared(earlier);
-    job_->estimates.for_each(
-        earlier, [&](Index at, int worker) { shared[at] = probe(picks_.features[at], worker).net; });
-    return std::accumulate(shared.begin(), shared.end(), 0.0) / static_cast<double>(earlier);
+    if (earlier_ == 0) return 0;
+    if (!rule_.is_conditional()) return columns_[number].value / static_cast<double>(earlier_);
+    Estimates& estimates = job_->estimates;
+    const Probe probe = estimates.against(estimates.side(number));
+    std::vector<double> shared(earlier_);
+    estimates.for_each(earlier_, [&](Index at, int worker) {
+      shared[at] = estimates.measure(picks_.features[at], probe, worker).net;
+    });
+    return std::accumulate(shared.begin(), shared.end(), 0.0) / static_cast<double>(earlier_);
   }
 
   TargetJob* job_;
   Rule rule_;
   Index count_;
+  Index probe_bytes_;
   Picks picks_;
   std::vector<Column> columns_;
+  std::vector<Contenders> contenders_;
   Index candidates_ = 0;
-  std::vector<Index> reserve_;  ///< free columns that become candidates when there are no others
-  std::vector<Probe> probes_;   ///< one for each earlier pick, emptied once every column has seen it
+  Index earlier_ = 0;          ///< the picks before the one being made
+  Index dropped_ = 0;          ///< the first of those, which every column has seen
+  std::vector<Probe> probes_;  ///< one for each of the others
+  Index held_bytes_ = 0;
 };
 
 }  // namespace detail

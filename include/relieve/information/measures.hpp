@@ -99,7 +99,7 @@ inline Eigen::MatrixXd mutual_information_matrix(const Features& table,
   const auto fill = [&](Index column, int worker) {
     const detail::Probe probe = estimates.against(estimates.side(column));
     for (Index other = column; other < columns; ++other) {
-      matrix(other, column) = matrix(column, other) = probe(other, worker).net;
+      matrix(other, column) = matrix(column, other) = estimates.measure(other, probe, worker).net;
     }
   };
   workers.run(columns, fill, 1);

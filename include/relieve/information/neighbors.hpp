@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "relieve/core/scores.hpp"
+#include "relieve/information/ball_counts.hpp"
 #include "relieve/information/counter.hpp"
 #include "relieve/search/nearest.hpp"
 
@@ -96,25 +97,9 @@ inline void tally_within(const std::vector<Eigen::VectorXd>& axes, std::vector<I
     return;
   }
   std::sort(rows.begin(), rows.end(), [&](Index a, Index b) { return axes[0][a] < axes[0][b]; });
-  const Eigen::MatrixXd points = points_of(axes, rows);
-  const double* first = points.data();
-  const double* last = first + points.rows();
-  Eigen::ArrayXd gaps(points.rows());
-  for (Index at = 0; at < points.rows(); ++at) {
-    const double radius = balls[rows[at]].radius;
-    const Index low = std::lower_bound(first, first + at, first[at] - radius) - first;
-    const Index size = std::upper_bound(first + at, last, first[at] + radius) - first - low;
-    if (points.cols() == 1) {
-      ++tally[size];
-      continue;
-    }
-    gaps.head(size) = 0;
-    for (Index axis = 1; axis < points.cols(); ++axis) {
-      gaps.head(size) =
-          gaps.head(size).max((points.col(axis).segment(low, size).array() - points(at, axis)).abs());
-    }
-    ++tally[(gaps.head(size) <= radius).count()];
-  }
+  std::vector<double> radii(rows.size());
+  std::transform(rows.begin(), rows.end(), radii.begin(), [&](Index row) { return balls[row].radius; });
+  for (const Index count : count_within(points_of(axes, rows), radii)) ++tally[count];
 }
 
 /// The estimate, which may be below 0. Rows alone in their joint category are left out, as Ross does.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "relieve/core/buffer.hpp"
@@ -33,6 +34,7 @@ struct Partner {
   std::vector<Stratum> strata;
   std::vector<Count> stratum_of_cell;
   std::vector<Run> runs;
+  Count largest_cell = 0;
   LogSum cell_sum = 0;
   LogSum stratum_sum = 0;
   bool is_conditional = false;
@@ -42,8 +44,25 @@ struct Partner {
   Buffer<Word> own_planes;
   /// The same again, where the rows are few.
   Crosswise crosswise;
-  /// Each row's cell, unless every column can be counted against the planes.
-  std::vector<Count> cell_of_row;
+  /// Each row's cell, unless every column can be counted against the planes: a byte if the cells are few.
+  const std::uint8_t* cell_bytes = nullptr;
+  Buffer<std::uint8_t> own_bytes;
+  std::vector<Count> cell_numbers;
+
+  void set_cells(Codes cells) {
+    if (cells.levels > CodedColumn::most_bytes) {
+      cell_numbers = std::move(cells.of_row);
+    } else {
+      cell_bytes = own_bytes.reserve(size_of(cells.of_row));
+      write_bytes(cells.of_row, own_bytes.data());
+    }
+  }
+
+  /// Roughly, the bytes that it holds.
+  [[nodiscard]] Index memory() const {
+    return own_bytes.size() + 4 * (crosswise.items.size() + size_of(cell_numbers)) + 8 * own_planes.size() +
+           32 * size_of(sizes);
+  }
 
   /// Fills in all that follows from `sizes` and `stratum_of_cell`.
   void summarize(const LogTable& k_log_k) {
@@ -51,6 +70,7 @@ struct Partner {
     for (Count cell = 0; cell < sizes.size(); ++cell) {
       strata[stratum_of_cell[cell]].size += sizes[cell];
       strata[stratum_of_cell[cell]].end = cell + 1;
+      largest_cell = std::max(largest_cell, sizes[cell]);
       cell_sum += k_log_k(sizes[cell]);
     }
     std::vector<Count> sorted = sizes;

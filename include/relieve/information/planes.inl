@@ -38,18 +38,26 @@ inline void mark_bins(const double* cells, Index rows, const double* edges, Inde
   mark_word(last, (Word{1} << left) - 1, edges, count, out + whole, words);
 }
 
-using TwoLongs = std::int64_t __attribute__((vector_size(16)));
-using FourLongs = std::int64_t __attribute__((vector_size(32)));
-
-/// The sum of the lanes, by halves.
-template <class Vector>
-inline std::int64_t total_of(Vector v) {
-  if constexpr (sizeof v == 16) {
-    return (v + TwoLongs{v[1], v[0]})[0];
-  } else if constexpr (sizeof v == 32) {
-    return total_of(TwoLongs{v[0], v[1]} + TwoLongs{v[2], v[3]});
-  } else {
-    return total_of(FourLongs{v[0], v[1], v[2], v[3]} + FourLongs{v[4], v[5], v[6], v[7]});
+/// Writes each row's level from a column's planes, and on to the end of the last word.
+inline void write_levels(const CodedColumn& column, Index rows, Count* out) {
+  constexpr Index parts = word_bits / lanes<Uints>;
+  Uints bit_of_lane{};
+  for (int lane = 0; lane < lanes<Uints>; ++lane) bit_of_lane[lane] = 1U << lane;
+  const auto last = static_cast<Count>(column.levels - 1);
+  for (Index word = 0; word < ceil_div(rows, word_bits); ++word, out += word_bits) {
+    Uints levels[parts];
+    RELIEVE_UNROLL
+    for (Uints& part : levels) part = splat<Uints>(last);
+    for (Count level = 0; level < last; ++level) {
+      const Word bits = column.planes[level * words_for(rows) + word];
+      RELIEVE_UNROLL
+      for (Index part = 0, row = 0; part < parts; ++part, row += lanes<Uints>) {
+        const Uints marked = static_cast<Count>(bits >> (row / 32 * 32)) & (bit_of_lane << (row % 32));
+        levels[part] = marked == 0 ? levels[part] : splat<Uints>(level);
+      }
+    }
+    RELIEVE_UNROLL
+    for (Index part = 0; part < parts; ++part) store(out + part * lanes<Uints>, levels[part]);
   }
 }
 
@@ -62,7 +70,7 @@ inline Count intersect(const Word* a, const Word* b, Word* out, Index words) {
     store(out + word, both);
     counts += count_bits(both);
   }
-  auto count = static_cast<Count>(total_of(counts));
+  auto count = static_cast<Count>(sum_lanes(counts));
   for (; word < words; ++word) count += __builtin_popcountll(out[word] = a[word] & b[word]);
   return count;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -27,14 +28,19 @@ inline ColumnCells checked_cells(const double* cells, Index rows, Index column) 
   return {cells, rows, bounds};
 }
 
-/// `std::upper_bound`, without its mispredicted branches.
-inline Index bin_of(const std::vector<double>& edges, double cell) {
-  if (edges.empty()) return 0;
-  Index below = 0;
-  for (Index left = size_of(edges); left > 1; left -= left / 2) {
-    below += edges[below + left / 2] <= cell ? left / 2 : 0;
+/// How many of the ascending values are `before` the cell: a binary search without mispredicted branches.
+template <class Before>
+Index count_before(const std::vector<double>& values, double cell, Before before) {
+  if (values.empty()) return 0;
+  Index count = 0;
+  for (Index left = size_of(values); left > 1; left -= left / 2) {
+    count += before(values[count + left / 2], cell) ? left / 2 : 0;
   }
-  return below + static_cast<Index>(edges[below] <= cell);
+  return count + static_cast<Index>(before(values[count], cell));
+}
+
+inline Index bin_of(const std::vector<double>& edges, double cell) {
+  return count_before(edges, cell, std::less_equal<>());
 }
 
 /// One thread's means of finding edges. Each list that it returns is ascending, and valid until the next.

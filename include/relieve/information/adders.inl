@@ -1,0 +1,44 @@
+// Counting shared rows where the set bits of a vector are dear to count.
+
+/// Adds `x` and `y` to `sum`, each bit on its own, and returns the carries.
+inline Longs add_bits(Longs& sum, Longs x, Longs y) {
+  const Longs odd = x ^ y;
+  const Longs carries = (x & y) | (odd & sum);
+  sum ^= odd;
+  return carries;
+}
+
+inline Longs shared_at(const Word* a, const Word* b, Index vector) {
+  return load<Longs>(a + vector * lanes<Longs>) & load<Longs>(b + vector * lanes<Longs>);
+}
+
+inline constexpr Index adder_words = 8 * lanes<Longs>;
+
+/// The rows that two planes share, by Harley and Seal's adders, which count one vector's bits in eight.
+inline Count count_by_adders(const Word* a, const Word* b, Index length) {
+  Longs ones{};
+  Longs twos{};
+  Longs fours{};
+  Longs eights{};
+  for (const Word* end = a + length; a != end; a += adder_words, b += adder_words) {
+    Longs carries[2];
+    RELIEVE_UNROLL
+    for (Index half = 0; half < 2; ++half) {
+      const Longs low = add_bits(ones, shared_at(a, b, 4 * half), shared_at(a, b, 4 * half + 1));
+      const Longs high = add_bits(ones, shared_at(a, b, 4 * half + 2), shared_at(a, b, 4 * half + 3));
+      carries[half] = add_bits(twos, low, high);
+    }
+    eights += count_bits(add_bits(fours, carries[0], carries[1]));
+  }
+  const Longs sums = (eights << 3) + (count_bits(fours) << 2) + (count_bits(twos) << 1) + count_bits(ones);
+  return static_cast<Count>(sum_lanes(sums));
+}
+
+inline void count_by_adders(const Word* a, Index a_count, const Word* b, Index b_count, Stretch stretch,
+                            Count* out) {
+  for (Index i = 0; i < a_count; ++i, a += stretch.words, out += stretch.stride) {
+    for (Index j = 0; j < b_count; ++j) {
+      out[j] = count_by_adders(a, b + j * stretch.words, stretch.length) + (stretch.is_first ? 0 : out[j]);
+    }
+  }
+}

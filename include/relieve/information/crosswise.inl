@@ -1,0 +1,91 @@
+// Tables of joint counts for short columns, with a lane for each cell, so that no count is summed across
+// lanes.
+
+/// Only AVX-512 looks up a table of `SmallLogs::size` entries in one step.
+inline constexpr bool looks_up_lanes = vector_bytes == 64;
+
+template <class Vector>
+inline Vector look_up([[maybe_unused]] const Count* table, Vector places) {
+#ifdef __x86_64__
+  if constexpr (sizeof places == 64) {
+    return as<Vector>(_mm512_permutex2var_epi32(as<__m512i>(load<Vector>(table)), as<__m512i>(places),
+                                                as<__m512i>(load<Vector>(table + lanes<Vector>))));
+  }
+#endif
+  return places;
+}
+
+/// Stores rows of the table, and sums k ln k over them on the way.
+struct RowWriter {
+  const SmallLogs* logs;
+  Count* row;
+  Index stride;
+  Uints rest;  ///< by cell, the rows that no level has taken yet
+  Uints low{};
+  Uints high{};
+  Uints all_bits{};
+};
+
+[[gnu::always_inline]] inline void write_row(RowWriter& writer, Uints counts) {
+  store(writer.row, counts);
+  writer.row += writer.stride;
+  writer.rest -= counts;
+  if constexpr (looks_up_lanes) {
+    writer.low += look_up(writer.logs->low.data(), counts);
+    writer.high += look_up(writer.logs->high.data(), counts);
+    writer.all_bits |= counts;
+  }
+}
+
+/// Counts `A` planes against a vector of crosswise cells.
+template <int A>
+[[gnu::always_inline]] inline void count_lanes(const Word* planes, Index words, const Count* items,
+                                               Index length, Index stride, RowWriter& writer) {
+  const auto* own = static_cast<const char*>(static_cast<const void*>(planes));
+  Uints counts[A] = {};
+  for (Index word = 0; word < length; ++word) {
+    RELIEVE_UNROLL
+    for (int half = 0; half < 2; ++half, own += sizeof(Count)) {
+      const auto others = load_once<Uints>(items += stride);
+      RELIEVE_UNROLL
+      for (int i = 0; i < A; ++i)
+        counts[i] += count_bits(others & load<Count>(own + i * words * sizeof(Word)));
+    }
+  }
+  RELIEVE_UNROLL
+  for (const Uints& row : counts) write_row(writer, row);
+}
+
+inline Longs sum_pairs(Uints v) { return (as<Longs>(v) & UINT32_MAX) + ((as<Longs>(v) >> 32) & UINT32_MAX); }
+
+/// Writes the whole table, and up to a vector past its end. Returns its sum of k ln k if that came cheaply,
+/// and otherwise -1.
+inline LogSum count_crosswise(const CodedColumn& x, Index words, const Crosswise& cells,
+                              const SmallLogs& logs, Count* out) {
+  const Index length = cells.words;
+  const Index stride = cells.stride;
+  Longs sums{};
+  bool is_summed = looks_up_lanes;
+  // The last cells go first, because their spare lanes spill into the next row of the table.
+  for (Index first = (cells.count - 1) & -lanes<Uints>; first >= 0; first -= lanes<Uints>) {
+    const Count* items = cells.items.data() + first;
+    RowWriter writer{&logs, out + first, cells.count, load<Uints>(items)};
+    const Word* planes = x.planes;
+    Index left = x.levels - 1;
+    for (; left >= 3; left -= 3, planes += 3 * words)
+      count_lanes<3>(planes, words, items, length, stride, writer);
+    if (left == 2) count_lanes<2>(planes, words, items, length, stride, writer);
+    if (left == 1) count_lanes<1>(planes, words, items, length, stride, writer);
+    write_row(writer, writer.rest);
+    sums += (sum_pairs(writer.high) << SmallLogs::low_bits) + sum_pairs(writer.low);
+    is_summed = is_summed && !any_negative(as<Ints>(SmallLogs::size - 1 - writer.all_bits));
+  }
+  return is_summed ? sum_lanes(sums) : -1;
+}
+
+/// Whether `count_crosswise` is quicker than `count_shared`, by the vectors that each takes for a level.
+inline bool suits_crosswise(Index rows, Index cells) {
+  constexpr Index finishing = vector_bytes == 64 ? 4 : 1;
+  return is_short(rows) || ceil_div(cells, lanes<Uints>) * ceil_div(rows, 32) <=
+                               (cells - 1) * (words_for(rows) / lanes<Longs> + finishing);
+}

@@ -1,0 +1,85 @@
+// Counting shared rows on AVX2, which finds the set bits of half a byte by looking them up.
+//
+// One side is split into nibbles beforehand, so that meeting it masks the other side too. The scalar unit,
+// which would stand idle, takes up to a fifth of the words.
+
+// The other instruction sets compile these two as well, but never call them.
+template <class Vector>
+inline Vector count_nibbles([[maybe_unused]] Vector nibbles) {
+#ifdef __x86_64__
+  if constexpr (sizeof nibbles == 32) {
+    constexpr std::int64_t to_7 = 0x0302020102010100;
+    constexpr std::int64_t from_8 = 0x0403030203020201;
+    return as<Vector>(_mm256_shuffle_epi8(__m256i{to_7, from_8, to_7, from_8}, as<__m256i>(nibbles)));
+  }
+#endif
+  return Vector{};
+}
+
+template <class Vector>
+inline Longs sum_bytes([[maybe_unused]] Vector bytes) {
+#ifdef __x86_64__
+  if constexpr (sizeof bytes == 32) return as<Longs>(_mm256_sad_epu8(as<__m256i>(bytes), __m256i{}));
+#endif
+  return Longs{};
+}
+
+/// The words of one plane that the vector units take at a step: the low and high nibbles of two vectors.
+inline constexpr Index nibble_step = 2 * lanes<Longs>;
+
+/// Counts a plane against `B` others, whose first `split_words` are also in `split`.
+template <int B>
+[[gnu::always_inline]] inline void count_against_split(const Word* a, const Word* b, const Uints* split,
+                                                       Index split_words, const Stretch& stretch,
+                                                       Count* out) {
+  Bytes counts[2][B] = {};  // a step adds 8 at most, and a stretch has fewer than 32 steps
+  std::int64_t scalar[B] = {};
+  for (Index word = 0, rest = split_words; word < split_words; word += nibble_step) {
+    __builtin_prefetch(a + stretch.words + word);
+    RELIEVE_UNROLL
+    for (int part = 0; part < 4; ++part) {
+      const Uints rows = load_once<Uints>(a + word + part / 2 * lanes<Longs>) >> (part % 2 * 4);
+      RELIEVE_UNROLL
+      for (Bytes& count : counts[part % 2]) count += count_nibbles(as<Bytes>(rows & *split++));
+    }
+    if (rest == stretch.length) continue;
+    RELIEVE_UNROLL
+    for (int spare = 0; spare < 2; ++spare, ++rest) {
+      RELIEVE_UNROLL
+      for (int j = 0; j < B; ++j) scalar[j] += __builtin_popcountll(a[rest] & b[j * stretch.words + rest]);
+    }
+  }
+  Longs sums[B];
+  std::int64_t more = 0;
+  RELIEVE_UNROLL
+  for (int j = 0; j < B; ++j) {
+    sums[j] = sum_bytes(counts[0][j]) + sum_bytes(counts[1][j]);
+    more += scalar[j] << (16 * j);
+  }
+  write_counts<B>(sums, more, stretch.is_first, out);
+}
+
+template <int B>
+inline void split_and_count(const Word* a, Index a_count, const Word* b, Stretch stretch, Count* out) {
+  const Index split_words = round_up(ceil_div(4 * stretch.length, 5), nibble_step);
+  Uints split[longest_stretch / lanes<Longs> * 2 * B];
+  Uints* next = split;
+  for (Index word = 0; word < split_words; word += lanes<Longs>, next += Index{2} * B) {
+    RELIEVE_UNROLL
+    for (int j = 0; j < B; ++j) {
+      const auto rows = load<Uints>(b + j * stretch.words + word);
+      next[j] = rows & 0x0f0f0f0fU;
+      next[B + j] = (rows >> 4U) & 0x0f0f0f0fU;
+    }
+  }
+  for (; a_count > 0; --a_count, a += stretch.words, out += stretch.stride)
+    count_against_split<B>(a, b, split, split_words, stretch, out);
+}
+
+inline void count_by_nibbles(const Word* a, Index a_count, const Word* b, Index b_count, Stretch stretch,
+                             Count* out) {
+  for (; b_count >= 3; b_count -= 3, b += 3 * stretch.words, out += 3)
+    split_and_count<3>(a, a_count, b, stretch, out);
+  if (b_count == 2) split_and_count<2>(a, a_count, b, stretch, out);
+  if (b_count == 1) split_and_count<1>(a, a_count, b, stretch, out);
+}
