@@ -97,11 +97,11 @@ void study_noise(double share) {
 
 void study_power(double share) {
   std::printf("\n| Table | Size | Tables | All true kept: default | mRMR |\n|---|---|--:|--:|--:|\n");
-  print_rows({{"the sign of a sum of three", sum_of_three, 500, 20},
-              {"a sum of three, as a real target", real_sum_of_three, 500, 20},
-              {"XOR of two", exclusive_or, 1000, 20, 500},
+  print_rows({{"the sign of a sum of three", sum_of_three, 500, 20, 500},
+              {"a sum of three, as a real target", real_sum_of_three, 500, 20, 500},
+              {"XOR of two", exclusive_or, 1000, 20, 200},
               {"mixed types, one true column", mixed, 200, 21},
-              {"five columns 2 deviations apart", five_shifted, 200, 20'000, 50}},
+              {"five columns 2 deviations apart", five_shifted, 200, 20'000, 30}},
              {tested({}), tested(Criterion::mrmr)}, has_all_true, share);
 }
 
@@ -110,9 +110,9 @@ void study_nulls(double share) {
   std::printf(
       "\n| Outcome | Size | Tables | Label shuffle | Shadows of all | Default "
       "|\n|---|---|--:|--:|--:|--:|\n");
-  print_rows({{"noise kept beside a column 4 deviations apart", one_strong, 2000, 6, 100}}, methods,
-             has_noise, share);
-  print_rows({{"both columns of an XOR kept", exclusive_or, 100, 20, 500}}, methods, has_all_true, share);
+  print_rows({{"noise kept beside a column 4 deviations apart", one_strong, 2000, 6, 50}}, methods, has_noise,
+             share);
+  print_rows({{"both columns of an XOR kept", exclusive_or, 100, 20, 300}}, methods, has_all_true, share);
 }
 
 }  // namespace

@@ -93,6 +93,19 @@ TEST_CASE("true columns are kept") {
   CHECK(outcomes_of(simulated::five_shifted, 200, 2000, 1).with_all_true == 1);
 }
 
+TEST_CASE("two genotypes that matter only together are kept") {
+  Random random(11);
+  Eigen::MatrixXd genotypes(800, 20);
+  for (double& cell : genotypes.reshaped()) cell = static_cast<double>(random.below(2) + random.below(2));
+  std::vector<int> ill(800);
+  for (Index row = 0; row < genotypes.rows(); ++row) {
+    const bool at_risk = (genotypes(row, 18) == 1) != (genotypes(row, 19) == 1);
+    ill[row] = static_cast<int>(random.uniform() < (at_risk ? 0.8 : 0.2));
+  }
+  CHECK(in_order(significance(Features(genotypes).with_all_categorical(), classes(ill)).kept) ==
+        Columns{18, 19});
+}
+
 TEST_CASE("p-values are uniform on noise of any scale, and resolve far below one in the shuffles") {
   Random random(5);
   Eigen::MatrixXd cells = simulated::five_shifted(100, 2000, random).features.to_matrix();
