@@ -27,12 +27,16 @@ TEST_CASE("a named matrix is viewed and a temporary is kept") {
   cells(1, 0) = 4;
   CHECK(view.column(0)[1] == 4);
   CHECK(kept.column(0)[1] == 0);
+  CHECK(Features(cells(Eigen::seq(1, 1, 2), Eigen::indexing::all)).column(0)[0] == 4);
 }
 
 TEST_CASE("a missing code reads as NaN") {
   const Eigen::VectorXi calls =
       Eigen::VectorXi::LinSpaced(37, 0, 36).unaryExpr([](int at) { return at % 3; });
   CHECK(Features(calls).with_missing_code(0).column(0).array().isNaN().count() == 13);
+  CHECK(Features(Eigen::Vector2f(1, -999.9F)).with_missing_code(-999.9).column(0).array().isNaN().count() ==
+        1);
+  CHECK_THROWS_AS(Features(calls.cast<std::uint8_t>()).with_missing_code(-1), OptionError);
 }
 
 TEST_CASE("rows and columns that do not exist are refused") {

@@ -52,6 +52,19 @@ TEST_CASE("bad data is refused by name") {
              Contains("1 group numbers"));
 }
 
+TEST_CASE("a job in which no row can have a hit is refused") {
+  const Features table = tables::gaussian(12, 2, 1);
+  const std::vector<int> halves{0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1};
+  CHECK_THAT(refusal<DataError>([&] { relieff(table, table.column(0)); }), Contains("rrelieff"));
+  CHECK_THAT(refusal<DataError>([&] { relieff(table, detail::first_numbers(12)); }),
+             Contains("a class of its own"));
+  CHECK_THAT(refusal<DataError>([&] { relieff(table.with_groups(halves), halves); }),
+             Contains("within one group"));
+  CHECK_THAT(refusal<DataError>([&] { rrelieff(table.with_groups(std::vector<int>(12)), halves); }),
+             Contains("one group"));
+  CHECK(classes(Eigen::Vector3d(0.5, 1.5, 0.5)).class_count() == 2);
+}
+
 TEST_CASE("an infinite cell is refused with its place") {
   Eigen::MatrixXd cells = tables::gaussian(100, 3, 1);
   const std::vector<int> labels = tables::signs_of(cells.col(0));

@@ -28,7 +28,7 @@ class Column {
     if (levels_ < 2 || categorical) return;
     low_ = known.front();
     high_ = known.back();
-    const std::size_t wild = std::max<Index>(1, cells.size() / 100);
+    const std::size_t wild = std::max<std::size_t>(1, known.size() / 100);
     if (options.outliers == relieve::Outliers::clip && known.size() > 2 * wild) {
       const double range = known[known.size() - 1 - wild] - known[wild];
       if (range > 0 && 20 * range < high_ - low_) {
@@ -175,24 +175,29 @@ class Relief {
     return options_.priors == relieve::Priors::uniform ? 1 : static_cast<double>(target_.class_sizes()[c]);
   }
 
-  [[nodiscard]] Terms counted_once(Terms terms) const {
-    terms.miss[terms.miss.size() - 1] = terms.hit[terms.hit.size() - 1] = 1;
-    return terms;
+  /// A class of one row has a hit term of 0, where other rows with no hit are left out of the mean.
+  [[nodiscard]] Eigen::VectorXd nearest_hits(Index i, Index k) const {
+    if (target_.class_sizes()[target_.codes()[i]] == 1) return counted_once(nothing());
+    return nearest(i, k, [&](Index j) { return y_[j] == y_[i]; });
+  }
+
+  static Eigen::VectorXd counted_once(Eigen::VectorXd term) {
+    term[term.size() - 1] = 1;
+    return term;
   }
 
   [[nodiscard]] Terms terms_of(ReliefMethod method, Index i) const {
-    const auto is_hit = [&](Index j) { return y_[j] == y_[i]; };
+    const auto is_miss = [&](Index j) { return y_[j] != y_[i]; };
     const auto any = [](Index) { return true; };
     const auto apart = [&](Index j) { return std::abs(y_[i] - y_[j]) / (y_.maxCoeff() - y_.minCoeff()); };
     const Index k = options_.neighbors;
     switch (method) {
-      case ReliefMethod::relief:
-        return counted_once({nearest(i, 1, std::not_fn(is_hit)), nearest(i, 1, is_hit)});
-      case ReliefMethod::relieff: return counted_once({prior_weighted_misses(i), nearest(i, k, is_hit)});
+      case ReliefMethod::relief: return {nearest(i, 1, is_miss), nearest_hits(i, 1)};
+      case ReliefMethod::relieff: return {prior_weighted_misses(i), nearest_hits(i, k)};
       case ReliefMethod::rrelieff:
         return {nearest(i, k, any, apart), nearest(i, k, any, [&](Index j) { return 1 - apart(j); })};
       case ReliefMethod::quartile: return quartile_terms(i);
-      default: return counted_once({surf_term(method, i), nothing()});
+      default: return {counted_once(surf_term(method, i)), nothing()};
     }
   }
 
@@ -212,9 +217,10 @@ class Relief {
     std::vector<double> sorted(gaps.begin(), gaps.end());
     std::sort(sorted.begin(), sorted.end());  // the first is the row's own
     const Index quarter = (n_ + 2) / 4;
-    const auto is_miss = [&](Index j) { return gaps[j] >= sorted[n_ - quarter] && gaps[j] > 0; };
+    const double rounding = 1e-12 * (y_.maxCoeff() - y_.minCoeff());
+    const auto is_miss = [&](Index j) { return gaps[j] >= sorted[n_ - quarter] - rounding && gaps[j] > 0; };
     return {nearest(i, options_.neighbors, is_miss), nearest(i, options_.neighbors, [&](Index j) {
-              return gaps[j] <= sorted[quarter] && !is_miss(j);
+              return gaps[j] <= sorted[quarter] + rounding && !is_miss(j);
             })};
   }
 

@@ -19,7 +19,7 @@ ReliefOptions varied_options(const Features& table, const Target& target, Random
   options.neighbors = std::vector<Index>{1, 3, 10, 10, 30, 1000}[random.below(6)];
   if (random.below(4) == 0) options.sigma = 0.5 + 5 * random.uniform();
   if (random.below(3) == 0) options.metric = static_cast<Metric>(random.below(3));
-  if (random.below(4) == 0) options.scaling = static_cast<Scaling>(random.below(3));
+  if (random.below(4) == 0) options.scaling = static_cast<Scaling>(random.below(4));
   if (random.below(4) == 0) options.outliers = Outliers::keep;
   if (random.below(4) == 0) options.priors = Priors::uniform;
   if (random.below(4) == 0) options.sampler = uniform_sampler(table.rows(), Replacement::with);

@@ -179,6 +179,49 @@ TEST_CASE("groups keep repeated measurements from inflating the weights") {
   CHECK(std::abs(relieff(Features(visits).with_groups(groups), labels).weights.mean()) < 0.02);
 }
 
+TEST_CASE("a class that lies in one group does not lift the noise") {
+  const Eigen::MatrixXd cells = gaussian(400, 4, 12);
+  std::vector<int> groups(400);
+  for (int row = 0; row < 400; ++row) groups[row] = row % 4;
+  const Classes labels = Eigen::ArrayXi::Map(groups.data(), 400) == 0;
+  CHECK(std::abs(relieff(Features(cells).with_groups(groups), labels).weights.mean()) < 0.015);
+}
+
+TEST_CASE("a mostly missing column is not clipped for that") {
+  Eigen::MatrixXd cells = gaussian(1000, 30, 13);
+  const std::vector<int> labels = signs_of(cells.col(0));
+  cells.bottomRows(978).setConstant(tables::nan);
+  CHECK(relieff(cells, labels).notes.clipped_columns.empty());
+}
+
+TEST_CASE("the target's unit does not matter to its quartiles") {
+  const Eigen::MatrixXd cells = gaussian(300, 5, 14);
+  const Eigen::VectorXd ratings = (cells.col(0).array() + 3).round().min(5).max(1);
+  CHECK(tables::gap_between(quartile_relief(cells, ratings).weights,
+                            quartile_relief(cells, ratings / 10).weights) < 1e-12);
+}
+
+TEST_CASE("unscaled columns of very different sizes find the naive search's neighbours") {
+  Random random(15);
+  Eigen::MatrixXd cells(200, 101);
+  for (double& cell : cells.reshaped())
+    cell = random.below(4) == 0 ? tables::nan : static_cast<double>(random.below(2));
+  const Target target = tables::uneven_classes(200, random);
+  std::vector<Index> categorical = detail::first_numbers(100);
+  ReliefOptions options;
+  options.scaling = Scaling::none;
+  for (const double size : {3e3, 1e4, 1.75e4, 1e5, 1.7e308, 1.6e308, 1.5e308, 1.4e308, 1.3e308, 1.2e308}) {
+    for (double& cell : cells.col(100)) cell = size * (2 * random.uniform() - 1);
+    const auto last_weight = [&](Search search) {
+      options.search = search;
+      return relieff(Features(cells).with_categorical(categorical), target, options).weights[100] / size;
+    };
+    CAPTURE(size);
+    CHECK(std::abs(last_weight(Search::scan) - last_weight(Search::naive)) < 1e-12);
+    CHECK(std::abs(last_weight(Search::tree) - last_weight(Search::naive)) < 1e-12);
+  }
+}
+
 TEST_CASE("progress rises to 1, and can cancel") {
   const Eigen::MatrixXd cells = gaussian(1500, 8, 11);
   const Classes labels = signs_of(cells.col(0));

@@ -87,8 +87,9 @@ inline relieve::Features awkward(Index rows, Index cols, Random& random) {
     const Index source = random.below(std::min<Index>(rows, 4));
     cells.row(random.below(rows)) = cells.row(source).eval();
   }
-  std::vector<int> groups(random.below(4) == 0 ? rows : 0);
+  std::vector<int> groups(random.below(4) == 0 && rows > 2 ? rows : 0);
   for (int& group : groups) group = static_cast<int>(random.below(rows / 4 + 1)) * 1000 - 5000;
+  if (!groups.empty()) groups[1] = groups[0] + 1000;
   return relieve::Features(std::move(cells)).with_categorical(categorical).with_groups(groups);
 }
 
@@ -97,14 +98,14 @@ inline relieve::Target uneven_classes(Index rows, Random& random) {
   const Index count = 2 + random.below(3);
   std::vector<Index> labels(rows);
   for (Index& label : labels) label = random.below(1 + random.below(count));
-  labels.front() = 0;
+  labels[0] = labels[1] = 0;
   labels.back() = 1 + random.below(count);
   return relieve::classes(labels);
 }
 
 /// Distinct, or heavily tied.
 inline relieve::Target some_amounts(Index rows, Random& random) {
-  const Kind kind = std::vector<Kind>{Kind::normal, Kind::count, Kind::flag}[random.below(3)];
+  const Kind kind = std::vector<Kind>{Kind::normal, Kind::decimal, Kind::flag}[random.below(3)];
   std::vector<double> values(rows);
   for (double& value : values) value = draw(kind, random);
   values.back() = values.front() + 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 namespace relieve {
 
@@ -14,6 +15,10 @@ enum class InstructionSet { automatic, portable, avx2, avx512, neon };
 
 /// The base of every options struct.
 struct Execution {
+  // Constructors, so that options written as `{20}` do not quietly ask for 20 threads.
+  Execution() = default;
+  Execution(int most_threads, Progress report, InstructionSet set)
+      : threads(most_threads), progress(std::move(report)), instruction_set(set) {}
   /// The most threads to use, the caller's included. 0 means one a core. A small job starts none.
   int threads = 0;
   Progress progress;

@@ -17,6 +17,11 @@ namespace detail {
 template <class T>
 inline constexpr bool is_eigen = std::is_base_of_v<Eigen::EigenBase<T>, T>;
 
+template <class T, class = void>
+inline constexpr bool has_data = false;
+template <class T>
+inline constexpr bool has_data<T, std::void_t<decltype(std::declval<const T&>().data())>> = true;
+
 class ColumnReader;
 
 }  // namespace detail
@@ -41,7 +46,7 @@ class Features {
     if constexpr (!std::is_base_of_v<Eigen::DenseBase<Type>, Type>) {
       const Plain& evaluated = matrix;
       adopt_sparse(std::make_shared<detail::SparseSource>(evaluated));
-    } else if constexpr ((Type::Flags & Eigen::DirectAccessBit) != 0 &&
+    } else if constexpr ((Type::Flags & Eigen::DirectAccessBit) != 0 && detail::has_data<Type> &&
                          (std::is_lvalue_reference_v<Matrix> || !is_plain)) {
       source_ = std::make_shared<Dense>(matrix, nullptr);
     } else {
@@ -65,13 +70,18 @@ class Features {
     return with_flags(std::move(flags));
   }
 
+  /// Columns are given by number, not by a flag each.
+  template <class Flag, class = std::enable_if_t<std::is_same_v<Flag, bool>>>
+  void with_categorical(std::initializer_list<Flag>) const = delete;
+
   [[nodiscard]] Features with_all_categorical() const { return with_flags(std::vector<bool>(cols_, true)); }
 
   /// The same table with cells equal to `code` missing, for integer matrices, which cannot hold NaN.
+  /// It replaces any code given before.
   [[nodiscard]] Features with_missing_code(double code) const {
     detail::require(!is_sparse() || code != 0, "0 cannot be the missing code of a sparse table");
     Features table = *this;
-    table.missing_code_ = code;
+    table.missing_code_ = source_->as_cell(code);
     return table;
   }
 

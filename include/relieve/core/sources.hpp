@@ -2,13 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <numeric>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "relieve/core/config.hpp"
+#include "relieve/core/errors.hpp"
 
 namespace relieve::detail {
 
@@ -53,6 +54,8 @@ class Source {
   /// The column in place, if it is stored as adjacent doubles.
   [[nodiscard]] virtual const double* stored_column(Index /*column*/) const { return nullptr; }
   [[nodiscard]] virtual bool is_row_major() const { return false; }
+  /// What `read` gives for a cell that was set to `code`.
+  [[nodiscard]] virtual double as_cell(double code) const { return code; }
 };
 
 template <class Scalar>
@@ -85,6 +88,15 @@ class DenseSource final : public Source {
   }
 
   [[nodiscard]] bool is_row_major() const override { return row_step_ > column_step_; }
+
+  [[nodiscard]] double as_cell(double code) const override {
+    using Limits = std::numeric_limits<Scalar>;
+    const bool is_in_range =
+        code >= static_cast<double>(Limits::lowest()) && code <= static_cast<double>(Limits::max());
+    require(!Limits::is_integer || (is_in_range && code == std::floor(code)), "the missing code ", code,
+            " is not a value that this table's cells can hold");
+    return std::is_same_v<Scalar, float> && is_in_range ? static_cast<float>(code) : code;
+  }
 
  private:
   void read_column(const Scalar* column, Span rows, double* __restrict out) const {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -94,28 +97,76 @@ struct LabelOf<Sequence, std::enable_if_t<is_eigen<Sequence>>> {
   using Type = typename Sequence::Scalar;
 };
 
+/// Numbers labels in the order they arrive.
+template <class Label>
+class Arrivals {
+ public:
+  int number_of(const Label& label) {
+    if constexpr (std::is_arithmetic_v<Label>) {
+      // Labels such as 0, 1 and 2 are looked up once.
+      const auto value = static_cast<double>(label);
+      if (value >= 0 && value < small_count && static_cast<Label>(static_cast<int>(value)) == label) {
+        std::optional<int>& number = small_[static_cast<int>(value)];
+        if (!number) number = look_up(label);
+        return *number;
+      }
+    }
+    return look_up(label);
+  }
+
+  /// For each number, its label's place in sorted order.
+  [[nodiscard]] std::vector<int> places() const {
+    std::vector<int> sorted(numbers_.size());
+    int next = 0;
+    for (const auto& entry : numbers_) sorted[entry.second] = next++;
+    return sorted;
+  }
+
+ private:
+  static constexpr int small_count = 100;
+
+  int look_up(const Label& label) {
+    return numbers_.try_emplace(label, static_cast<int>(numbers_.size())).first->second;
+  }
+
+  std::map<Label, int> numbers_;
+  std::array<std::optional<int>, small_count> small_{};
+};
+
 }  // namespace detail
 
-/// A target of classes. A container or Eigen vector of anything ordered by `<` converts to it.
+/// A target of classes. A container or Eigen vector of anything ordered by `<` converts to it, though not one
+/// that holds fractions: those are more likely amounts given to the wrong method, and need `classes`.
 class Classes : public Target {
  public:
   template <class Labels, class = std::enable_if_t<!std::is_base_of_v<Target, Labels>>>
-  Classes(const Labels& labels) : Target(true) {  // NOLINT(*-explicit-*)
+  Classes(const Labels& labels, bool allow_fractions = false) : Target(true) {  // NOLINT(*-explicit-*)
     using Label = typename detail::LabelOf<Labels>::Type;
-    std::map<Label, int> arrival;
-    detail::for_each_item(labels, [&](const Label& label, [[maybe_unused]] Index row) {
-      if constexpr (std::is_floating_point_v<Label>) require_known(static_cast<double>(label), row);
-      codes_.push_back(arrival.try_emplace(label, static_cast<int>(arrival.size())).first->second);
+    detail::Arrivals<Label> arrivals;
+    codes_.resize(std::size(labels));
+    detail::for_each_item(labels, [&](const Label& label, Index row) {
+      if constexpr (std::is_floating_point_v<Label>)
+        require_label(static_cast<double>(label), row, allow_fractions);
+      codes_[row] = arrivals.number_of(label);
     });
-    std::vector<int> sorted(arrival.size());
-    int next = 0;
-    for (const auto& entry : arrival) sorted[entry.second] = next++;
+    const std::vector<int> sorted = arrivals.places();
     class_sizes_.resize(sorted.size());
     for (int& code : codes_) ++class_sizes_[code = sorted[code]];
   }
 
   Classes(const Target& target) : Target(target) {  // NOLINT(*-explicit-*)
     detail::require(is_classes(), "this method needs classes, and the target holds amounts");
+  }
+
+ private:
+  static void require_label(double label, Index row, bool allow_fractions) {
+    require_known(label, row);
+    if (allow_fractions || label == std::floor(label)) return;
+    throw DataError(
+        detail::message(
+            "the target holds ", label, " in row ", row,
+            ": for amounts use a method such as rrelieff, and if these are labels, pass classes(y)"),
+        row);
   }
 };
 
@@ -137,7 +188,11 @@ class Amounts : public Target {
 
 template <class Labels>
 Classes classes(const Labels& labels) {
-  return labels;
+  if constexpr (std::is_base_of_v<Target, Labels>) {
+    return labels;
+  } else {
+    return {labels, true};
+  }
 }
 
 template <class Values>

@@ -16,10 +16,29 @@ struct Part {
   Index count = 1;
 };
 
+/// Refuses a job in which no row can have a hit, where every weight would be a plain mean diff.
+inline void require_hits(const Features& table, const Target& target) {
+  require<DataError>(table.rows() < 10 || std::count(target.class_sizes().begin(), target.class_sizes().end(),
+                                                     1) < table.rows(),
+                     "every row is a class of its own; if the target is an amount, use a method for amounts, "
+                     "such as rrelieff");
+  const std::vector<int> groups = table.groups();
+  std::vector<Index> first_rows(std::max(1, target.class_count()), -1);
+  for (Index row = 0; row < size_of(groups); ++row) {
+    Index& first = first_rows[tag_of(target.codes(), row)];
+    if (first < 0) first = row;
+    if (groups[first] != groups[row]) return;
+  }
+  require<DataError>(groups.empty(),
+                     target.is_classes() ? "each class lies within one group" : "all rows are in one group",
+                     ", and rows of one group cannot be neighbours");
+}
+
 struct Job {
   Job(const Features& features, const Target& wanted, const ReliefOptions& settings, Part part = {})
       : table(features), target(wanted), options(settings) {
     require_usable(table, target);
+    require_hits(table, target);
     require(part.count >= 1, "there must be at least one part, not ", part.count);
     require_in_range(part.number, part.count, "part");
     times.resize(table.rows());

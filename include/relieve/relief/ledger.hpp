@@ -37,14 +37,22 @@ class Ledger {
   }
 
   /// Counts each query's neighbours by their shares, times `miss` as misses and times `hit` as hits.
+  /// A query that has none is left out of the means.
   void add_all(const Batch& batch, const NeighborLists& lists, double miss, double hit) {
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
+      if (!lists[lane].empty()) add_mass(query.times * miss, query.times * hit);
       for (const Neighbor& neighbor : lists[lane]) {
         const double weight = neighbor.share * neighbor.copies * query.times;
         add(query, neighbor.point, weight * miss, weight * hit);
       }
     }
+  }
+
+  /// Adds to the divisors of the mean over misses and the mean over hits.
+  void add_mass(double miss, double hit) {
+    miss_mass_ += miss;
+    hit_mass_ += hit;
   }
 
   /// For a stream of pairs too long to hold. It sums them at once where it can.
@@ -65,16 +73,12 @@ class Ledger {
       add_to(account_->sums, pairs_.span());
     }
     pairs_.clear();
-    account_->miss_mass += std::exchange(miss_mass, 0);
-    account_->hit_mass += std::exchange(hit_mass, 0);
+    account_->miss_mass += std::exchange(miss_mass_, 0);
+    account_->hit_mass += std::exchange(hit_mass_, 0);
   }
 
-  /// What the batch adds to the divisors of the two means.
-  double miss_mass = 0;
-  double hit_mass = 0;
-
  private:
-  /// Deferred pairs take less memory than a fifth of their queries' rows as doubles.
+  /// At 28 bytes a pair at worst, these take less memory than a quarter of a packet's rows as doubles.
   [[nodiscard]] bool can_defer(Index pairs) const { return pairs < 2 * space_->cols(); }
 
   void add_to(GapSums& sums, PairSpan pairs) const {
@@ -103,6 +107,8 @@ class Ledger {
   Account* account_ = nullptr;
   bool is_deferring_ = true;
   Pairs pairs_;
+  double miss_mass_ = 0;
+  double hit_mass_ = 0;
 };
 
 }  // namespace relieve::detail

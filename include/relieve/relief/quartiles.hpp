@@ -38,8 +38,9 @@ class QuartileWindows {
   void set(Id row, Index lane, Bar& not_hits, Bar& not_misses) const {
     const double value = distinct_[places_[row]];
     const Index others = size_of(sorted_) - 1;
-    const double near = nth_gap(value, ceil_div(others, 4));
-    const double far = nth_gap(value, others + 1 - ceil_div(others, 4));
+    const double rounding = tie_tolerance * (sorted_.back() - sorted_.front());
+    const double near = nth_gap(value, ceil_div(others, 4)) + rounding;
+    const double far = nth_gap(value, others + 1 - ceil_div(others, 4)) - rounding;
     // Where ties make the two quarters meet, those rows are hits if their target is the same, else misses.
     const auto is_miss = [&](double gap) { return gap >= far && gap > 0; };
     set_window(value, lane, not_hits, [&](double gap) { return gap <= near && !is_miss(gap); });
@@ -86,16 +87,8 @@ inline Totals quartile_totals(const Job& job) {
     for (Index lane = 0; lane < packet_size; ++lane) {
       windows.set(engine.points()[packet.points[lane]].row, lane, not_hits, not_misses);
     }
-    const auto count = [&](const Bar& bar, double miss, double hit) {
-      const NeighborLists& lists = hand.finder.find({0}, &bar);
-      hand.ledger.add_all(batch, lists, miss, hit);
-      double mass = 0;
-      for (int lane = 0; lane < batch.count; ++lane)
-        mass += lists[lane].empty() ? 0 : batch.queries[lane].times;
-      return mass;
-    };
-    hand.ledger.hit_mass = count(not_hits, 0, 1);
-    hand.ledger.miss_mass = count(not_misses, 1, 0);
+    hand.ledger.add_all(batch, hand.finder.find({0}, &not_hits), 0, 1);
+    hand.ledger.add_all(batch, hand.finder.find({0}, &not_misses), 1, 0);
   });
 }
 

@@ -27,18 +27,18 @@ inline std::vector<double> class_weights(const Target& target, const ReliefOptio
   return weights;
 }
 
-/// Runs a rule for classes, in which each query counts once as a whole. `add_misses` is the rule's own part.
+/// Runs a rule for classes. `add_misses` is the rule's own part.
 inline Totals weigh_classes(const Job& job, const SearchRequest& request, const PairRule& add_misses) {
   require(job.target.is_classes(), "this method needs classes; for amounts there is rrelieff");
+  const std::vector<Index>& sizes = job.target.class_sizes();
   Totals totals = Engine(job, request).run([&](const Batch& batch, Hand& hand) {
     hand.ledger.add_all(batch, hand.finder.find({batch.stratum}), 0, 1);
+    // By definition a class of one row has a hit term of 0.
+    if (sizes[batch.stratum] == 1) hand.ledger.add_mass(0, batch.queries[0].times);
     add_misses(batch, hand);
-    for (int lane = 0; lane < batch.count; ++lane) hand.ledger.miss_mass += batch.queries[lane].times;
-    hand.ledger.hit_mass = hand.ledger.miss_mass;
   });
   for (int c = 0; c < job.target.class_count(); ++c) {
-    const Index size = job.target.class_sizes()[c];
-    if (size > 0 && size <= request.neighbors) totals.notes.small_classes.push_back(c);
+    if (sizes[c] > 0 && sizes[c] <= request.neighbors) totals.notes.small_classes.push_back(c);
   }
   return totals;
 }

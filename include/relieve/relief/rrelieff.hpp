@@ -66,8 +66,7 @@ inline Totals rrelieff_totals(const Job& job) {
         const double miss = neighbor.share * apart;
         const double hit = neighbor.share * (static_cast<double>(query.times) * neighbor.copies - apart);
         hand.ledger.add(query, neighbor.point, miss, hit);
-        hand.ledger.miss_mass += miss;
-        hand.ledger.hit_mass += hit;
+        hand.ledger.add_mass(miss, hit);
       }
     }
   });

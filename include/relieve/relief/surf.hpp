@@ -123,6 +123,7 @@ class Surf {
     }
   }
 
+  /// A row's four means are taken here, so all its pairs go in the ledger as misses, with signed weights.
   void weigh(const Batch& batch, Hand& hand) {
     Sheet& sheet = sheets_[hand.worker];
     const Radii radii = find_zones(batch.packet(), sheet, maps_[hand.worker]);
@@ -141,7 +142,7 @@ class Surf {
       if (copies > 0) hand.ledger.add(query, query.point, weights[copies_zone][lane] * copies, 0);
       offsets_[query.row] =
           query.times * (std::min(rows[far_miss][lane], 1.0) - std::min(rows[far_hit][lane], 1.0));
-      hand.ledger.miss_mass += query.times;
+      hand.ledger.add_mass(query.times, 0);
     }
     maps_[hand.worker].record(batch, weights, hand.ledger);
   }

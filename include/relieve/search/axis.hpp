@@ -93,11 +93,11 @@ class Surveyor {
  public:
   Surveyor(const Geometry& geometry, Index rows, InstructionSet set)
       : geometry_(&geometry),
-        wild_count_(std::max<Index>(1, rows / 100)),
+        wild_count_(wild_among(rows)),
         find_extremes_(RELIEVE_KERNEL(set, find_extremes)),
         is_on_lattice_(RELIEVE_KERNEL(set, is_on_lattice)) {}
 
-  /// How many cells at each end of a column may be wild.
+  /// The most cells at each end of a column that may be wild.
   [[nodiscard]] Index wild_count() const { return wild_count_; }
 
   /// The axis of column number `column`, given `count` of its cells and that the other `zeros` are 0.
@@ -115,7 +115,7 @@ class Surveyor {
     if (categorical) {
       find_levels(axis, column);
     } else {
-      if (geometry_->outliers == Outliers::clip) clip(axis, extremes);
+      if (geometry_->outliers == Outliers::clip) clip(axis, extremes, zeros);
       choose_storage(axis);
       axis.unit = unit_of(axis, zeros);
     }
@@ -123,6 +123,8 @@ class Surveyor {
   }
 
  private:
+  static Index wild_among(Index known) { return std::max<Index>(1, known / 100); }
+
   template <class Keep>
   void collect(Keep keep) {
     scratch_.resize(count_);
@@ -134,23 +136,27 @@ class Surveyor {
     scratch_.resize(kept);
   }
 
-  /// The smallest of the cells times `sign`, once the wild ones are set aside. It is at most `bound`.
-  double trimmed_least(double sign, double bound) {
+  /// The smallest of the cells times `sign`, once `wild` are set aside. It is at most `bound`.
+  double trimmed_least(double sign, double bound, Index wild) {
     collect([=](double cell) { return sign * cell < bound; });
-    if (size_of(scratch_) <= wild_count_) return bound;
+    if (size_of(scratch_) <= wild) return bound;
     for (double& cell : scratch_) cell *= sign;
-    place_nth(scratch_.data(), scratch_.data() + wild_count_, scratch_.data() + scratch_.size());
-    return scratch_[wild_count_];
+    place_nth(scratch_.data(), scratch_.data() + wild, scratch_.data() + scratch_.size());
+    return scratch_[wild];
   }
 
-  void clip(Axis& axis, const Extremes& extremes) {
+  void clip(Axis& axis, const Extremes& extremes, Index zeros) {
     const auto is_narrow = [&](double low, double high) {
       const double scale = std::isinf(20 * (axis.high - axis.low)) ? 0x1p-8 : 1;
       return 20 * (high * scale - low * scale) < axis.high * scale - axis.low * scale;
     };
     if (!is_narrow(extremes.inner_low, extremes.inner_high)) return;
-    const double low = trimmed_least(1, extremes.inner_low);
-    const double high = -trimmed_least(-1, -extremes.inner_high);
+    const Index gaps = axis.has_missing ? std::count_if(cells_, cells_ + count_,
+                                                        [](double cell) { return std::isnan(cell); })
+                                        : 0;
+    const Index wild = wild_among(count_ + zeros - gaps);
+    const double low = trimmed_least(1, extremes.inner_low, wild);
+    const double high = -trimmed_least(-1, -extremes.inner_high, wild);
     if (!(low < high) || !is_narrow(low, high)) return;
     axis.low = low;
     axis.high = high;

@@ -100,12 +100,14 @@ class Finder {
       for (Neighbor& neighbor : list) neighbor.share = share;
       return;
     }
+    // Those sure of a place tie with each other ahead of the rest, which gives each a whole one.
+    constexpr double nearest_of_all = -1;
     const Screen& screen = *index_->screen();
     const double last_key = places.trim(list, screen.growth(), screen.margin(query));
     if (with_distances_ || !screen.is_exact(query)) {
       for (Neighbor& neighbor : list) {
         const bool is_sure = neighbor.distance * screen.growth() + screen.margin(query) < last_key;
-        neighbor.distance = is_sure && !order_matters ? -1 : distance(query, neighbor.point);
+        neighbor.distance = is_sure && !order_matters ? nearest_of_all : distance(query, neighbor.point);
       }
       sort_by_distance(list);
     }

@@ -16,8 +16,9 @@ namespace relieve::detail {
 struct FloatLayout {
   Index plain;
   Index full;
+  Index row_words;
 
-  [[nodiscard]] Index stride() const { return plain + 3 * full; }
+  [[nodiscard]] Index stride() const { return row_words; }
   [[nodiscard]] Index value_word(Index slot) const {
     return slot < plain ? slot : plain + 3 * (slot - plain);
   }
@@ -32,17 +33,21 @@ namespace relieve::detail {
 
 class FloatScreen final : public CodedScreen {
  public:
-  FloatScreen(const DenseSpace& space, const Points& points, Workers& workers)
+  /// A tree needs each key summed in one go, as its bounds are.
+  FloatScreen(const DenseSpace& space, const Points& points, Workers& workers, bool for_tree = false)
       : space_(&space),
-        layout_{space.ruler().plain_slots, space.cols() - space.ruler().plain_slots},
+        layout_{space.ruler().plain_slots, space.cols() - space.ruler().plain_slots,
+                3 * space.cols() - 2 * space.ruler().plain_slots},
+        block_(for_tree || space.metric() == Metric::chebyshev ? space.cols() : 256),
         centers_(typical_cells(space, points)) {
     switch (space.metric()) {
       case Metric::manhattan: choose_kernels<Metric::manhattan>(workers.instruction_set()); break;
       case Metric::euclidean: choose_kernels<Metric::euclidean>(workers.instruction_set()); break;
       case Metric::chebyshev: choose_kernels<Metric::chebyshev>(workers.instruction_set()); break;
     }
-    // Each of the two keys compared is rounded a few times a column.
-    const double rounding = std::exp(4 * static_cast<double>(space.cols() + 8) * epsilon);
+    // Each of the two keys compared is rounded at every term of a block, and at every block.
+    const Index steps = std::min(block_, space.cols()) + 2 * ceil_div(space.cols(), block_);
+    const double rounding = std::exp(4 * static_cast<double>(steps + 8) * epsilon);
     set_growth(least_growth * static_cast<float>(rounding * (is_squared() ? 1 + square_share : 1)));
     recode(points, workers);
   }
@@ -55,7 +60,17 @@ class FloatScreen final : public CodedScreen {
   }
 
   void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
-    measure_(layout_, queries, words_of(first), count, keys);
+    if (space_->cols() <= block_) return measure_(layout_, queries, words_of(first), count, keys);
+    std::vector<float> part((count + tile_rows) * packet_size);
+    std::fill_n(keys, count * packet_size, 0.0F);
+    for (Index slot = 0; slot < space_->cols(); slot += block_) {
+      const Index slots = std::min(block_, space_->cols() - slot);
+      const Index plain = std::clamp<Index>(layout_.plain - slot, 0, slots);
+      const Index word = layout_.value_word(slot);
+      measure_({plain, slots - plain, stride()}, queries + word * packet_size, words_of(first) + word, count,
+               part.data());
+      Eigen::ArrayXf::Map(keys, count * packet_size) += Eigen::ArrayXf::Map(part.data(), count * packet_size);
+    }
   }
 
   /// See `bound_box`.
@@ -145,6 +160,7 @@ class FloatScreen final : public CodedScreen {
 
   const DenseSpace* space_;
   FloatLayout layout_;
+  Index block_;  ///< slots summed at a time, which keeps a wide row's rounding small
   std::vector<double> centers_;
   decltype(&portable::measure_floats<Metric::manhattan>) measure_ = nullptr;
   decltype(&portable::bound_box<Metric::manhattan>) bound_ = nullptr;

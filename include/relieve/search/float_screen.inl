@@ -21,7 +21,7 @@ struct FloatTile {
     const Index stride = layout.stride();
     Floats totals[tile_height][2] = {};
     run_tile(totals, queries, rows, stride, 0, layout.plain, AddPlainTerm<M>());
-    for (Index word = layout.plain; word < stride; word += 3) {
+    for (Index word = layout.plain; word < layout.plain + 3 * layout.full; word += 3) {
       RELIEVE_UNROLL
       for (Index cell = 0; cell < 2 * tile_height; ++cell) {
         const std::uint32_t* row = rows + cell / 2 * stride + word;

@@ -90,7 +90,7 @@ class SearchIndex {
     } else if (plan == Plan::scan_words) {
       screen_ = std::make_unique<WordScreen>(space, points_, workers);
     } else {
-      auto floats = std::make_unique<FloatScreen>(space, points_, workers);
+      auto floats = std::make_unique<FloatScreen>(space, points_, workers, plan == Plan::tree);
       if (plan == Plan::tree) tree_ = std::make_unique<Tree>(*floats, points_, workers);
       screen_ = std::move(floats);
     }

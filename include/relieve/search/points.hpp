@@ -34,45 +34,18 @@ struct Point {
 class Points {
  public:
   Points(const Space& space, const RowTags& tags, Workers& workers) : starts_(tags.stratum_count + 1) {
-    const Index rows = space.rows();
-    Buffer<std::uint32_t> hashes(rows);
-    workers.run_ranges(rows, 4096, [&](Index first, Index last, int) {
+    Buffer<std::uint32_t> hashes(space.rows());
+    workers.run_ranges(space.rows(), 4096, [&](Index first, Index last, int) {
       for (Index row = first; row < last; ++row) {
         hashes[row] =
             hash(space.bytes_of(static_cast<Id>(row)), tag_of(tags.groups, row), tag_of(tags.kinds, row));
       }
     });
+    const Index buckets = ceil_div(space.rows(), tags.stratum_count);
+    const std::vector<Id> ends = fill_buckets(hashes, tags, buckets);
+    const Buffer<bool> is_copy = sort_buckets(ends, hashes, space, tags, workers);
 
-    const Index buckets = ceil_div(rows, tags.stratum_count);
-    const auto bucket_of = [&](Index row) {
-      return tag_of(tags.strata, row) * buckets +
-             static_cast<Index>((hashes[row] * std::uint64_t(buckets)) >> 32U);
-    };
-    std::vector<Id> ends(tags.stratum_count * buckets + 1);
-    for (Index row = 0; row < rows; ++row) ++ends[bucket_of(row) + 1];
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    members_.resize(rows);
-    for (Id row = 0; row < rows; ++row) members_[ends[bucket_of(row)]++] = row;
-
-    const auto precedes = [&](Id a, Id b) {
-      if (hashes[a] != hashes[b]) return hashes[a] < hashes[b];
-      for (const std::vector<int>* tag : {&tags.groups, &tags.kinds}) {
-        if (tag_of(*tag, a) != tag_of(*tag, b)) return tag_of(*tag, a) < tag_of(*tag, b);
-      }
-      return space.bytes_of(a) < space.bytes_of(b);
-    };
-    Buffer<bool> is_copy(rows);
-    workers.run_ranges(size_of(ends) - 1, 4096, [&](Index first, Index last, int) {
-      for (Index bucket = first; bucket < last; ++bucket) {
-        Id* begin = members_.data() + (bucket > 0 ? ends[bucket - 1] : 0);
-        Id* end = members_.data() + ends[bucket];
-        if (!std::is_sorted(begin, end, precedes)) std::sort(begin, end, precedes);
-        for (Id* at = begin; at != end; ++at)
-          is_copy[at - members_.data()] = at != begin && !precedes(at[-1], *at);
-      }
-    });
-
-    points_.reserve(rows);
+    points_.reserve(space.rows());
     for (int stratum = 0, member = 0; stratum < tags.stratum_count; ++stratum) {
       for (; member < ends[(stratum + 1) * buckets - 1]; ++member) {
         if (!is_copy[member]) points_.push_back({members_[member], member, 0});
@@ -107,6 +80,44 @@ class Points {
   }
 
  private:
+  /// Orders the members by stratum and then by hash, to within so many buckets a stratum. Returns their ends.
+  std::vector<Id> fill_buckets(const Buffer<std::uint32_t>& hashes, const RowTags& tags, Index buckets) {
+    const auto bucket_of = [&](Index row) {
+      return tag_of(tags.strata, row) * buckets +
+             static_cast<Index>((hashes[row] * std::uint64_t(buckets)) >> 32U);
+    };
+    std::vector<Id> ends(tags.stratum_count * buckets + 1);
+    for (Index row = 0; row < hashes.size(); ++row) ++ends[bucket_of(row) + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    members_.resize(hashes.size());
+    for (Id row = 0; row < hashes.size(); ++row) members_[ends[bucket_of(row)]++] = row;
+    ends.pop_back();
+    return ends;
+  }
+
+  /// Brings identical rows together, and returns which members repeat the one before.
+  Buffer<bool> sort_buckets(const std::vector<Id>& ends, const Buffer<std::uint32_t>& hashes,
+                            const Space& space, const RowTags& tags, Workers& workers) {
+    const auto precedes = [&](Id a, Id b) {
+      if (hashes[a] != hashes[b]) return hashes[a] < hashes[b];
+      for (const std::vector<int>* tag : {&tags.groups, &tags.kinds}) {
+        if (tag_of(*tag, a) != tag_of(*tag, b)) return tag_of(*tag, a) < tag_of(*tag, b);
+      }
+      return space.bytes_of(a) < space.bytes_of(b);
+    };
+    Buffer<bool> is_copy(space.rows());
+    workers.run_ranges(size_of(ends), 4096, [&](Index first, Index last, int) {
+      for (Index bucket = first; bucket < last; ++bucket) {
+        Id* begin = members_.data() + (bucket > 0 ? ends[bucket - 1] : 0);
+        Id* end = members_.data() + ends[bucket];
+        if (!std::is_sorted(begin, end, precedes)) std::sort(begin, end, precedes);
+        for (Id* at = begin; at != end; ++at)
+          is_copy[at - members_.data()] = at != begin && !precedes(at[-1], *at);
+      }
+    });
+    return is_copy;
+  }
+
   /// Looks at no more than a few dozen words, spread along the row.
   static std::uint32_t hash(std::string_view bytes, int group, int kind) {
     constexpr std::size_t word = sizeof(std::uint64_t);

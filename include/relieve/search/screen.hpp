@@ -20,7 +20,8 @@ struct Packet {
   int count;
 };
 
-/// Gives a key, 0 or more, for a query and a point. Its one promise: if point b is no farther from the query
+/// Gives a key for a query and a point: 0 or more, since the sieve compares their bits. Its promise:
+/// if point b is no farther from the query
 /// than point c, or ties with it, then key(b) <= key(c) * growth() + margin(query).
 class Screen {
  public:

@@ -72,7 +72,7 @@ class Space {
       axes_[j].reach = axes_[j].unit * (weight_of(j) / heaviest);
       widest = std::max(widest, axes_[j].reach * axes_[j].widest_gap());
     }
-    std::frexp(widest, &exponent_);
+    std::frexp(std::min(widest, std::numeric_limits<double>::max()), &exponent_);
     for (Axis& axis : axes_) axis.reach = std::ldexp(axis.reach, -exponent_);
   }
 

@@ -47,21 +47,25 @@ class WordScreen final : public CodedScreen {
     const Ruler& ruler = space.ruler();
     const Index categories = ruler.slots - ruler.numeric_slots;
     const double gain = gain_of(space);
-    const double mismatch = ruler.reach[ruler.numeric_slots] * gain / 2;
+    const double exact_mismatch = ruler.reach[ruler.numeric_slots] * gain / 2;
     layout_ = {ceil_div(ruler.numeric_slots, 2), ceil_div(categories, 2), run_of(space),
-               static_cast<std::uint32_t>(std::lround(mismatch))};
+               static_cast<std::uint32_t>(std::lround(exact_mismatch))};
     const std::vector<double> gains = gains_for(space, gain);
-    const double category_error = static_cast<double>(categories) * std::abs(mismatch - layout_.mismatch);
+    const double category_error =
+        static_cast<double>(categories) * std::abs(exact_mismatch - layout_.mismatch);
 
     const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint16_t>);
     encode_with_margins(
         space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
           const Rounding numbers = encode_numbers(ruler, gains.data(), cells, words);
-          const double discount = mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
+          const double discount =
+              layout_.mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
           const double all_differ = static_cast<double>(layout_.category_words) * layout_.mismatch;
+          // Rounding up keeps keys from going below 0, at the cost of one more code of error.
           words[layout_.stride() - 1] =
-              static_cast<std::uint32_t>(numbers.sum / 2 + all_differ - discount + 2);
-          // A category missing in both rows is discounted twice, which is at most once too often.
+              static_cast<std::uint32_t>(std::ceil(numbers.sum / 2 + all_differ - discount));
+          // Keys are half distances. A category missing in both rows is discounted twice, so each row errs by
+          // half.
           return numbers.error / 2 + 1 + category_error + discount / 2;
         });
     // Two keys are compared, and each carries the errors of the query and of another point.
