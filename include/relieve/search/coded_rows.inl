@@ -59,7 +59,7 @@ void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std
 template <class Code>
 Rounding round_cells(const Ruler& ruler, const double* gains, const double* cells, std::uint32_t* words) {
   typedef Code Codes __attribute__((vector_size(lanes<Doubles> * sizeof(Code))));  // NOLINT(*-use-using)
-  constexpr Index per_word = sizeof(std::uint32_t) / sizeof(Code);
+  constexpr Index per_word = 32 / std::numeric_limits<Code>::digits;
   const Ruler local = ruler;  // stores to `words` cannot change a copy
   Doubles sum{};
   Doubles error{};
