@@ -6,6 +6,7 @@
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "relieve/select/stability.hpp"
@@ -17,6 +18,10 @@ using namespace relieve;
 using Columns = std::vector<Index>;
 
 namespace {
+
+Execution on_threads(int threads, Progress progress = {}) {
+  return {threads, std::move(progress), InstructionSet::automatic};
+}
 
 template <class Options>
 Options run_as(const Execution& execution) {
@@ -127,11 +132,12 @@ TEST_CASE("the default takes 103 fits at most") {
 TEST_CASE("the long calls give the same result on any number of threads, and report rising progress") {
   for (const auto& call : long_calls(GENERATE(Ranker(), Ranker(Criterion::mrmr)))) {
     std::vector<double> reports;
-    const Eigen::VectorXd threaded = call({3, [&](double done) { return reports.push_back(done), true; }});
-    CHECK(threaded == call({1, {}}));
+    const Eigen::VectorXd threaded =
+        call(on_threads(3, [&](double done) { return reports.push_back(done), true; }));
+    CHECK(threaded == call(on_threads(1)));
     CHECK(std::is_sorted(reports.begin(), reports.end()));
     CHECK(reports.back() == 1);
-    CHECK_THROWS_AS(call({3, [](double done) { return done < 0.5; }}), Cancelled);
+    CHECK_THROWS_AS(call(on_threads(3, [](double done) { return done < 0.5; })), Cancelled);
   }
 }
 
@@ -139,7 +145,7 @@ TEST_CASE("a scorer's exception reaches the caller") {
   const auto failing = [](const Features&, const Target&, const Execution&) -> Eigen::VectorXd {
     throw std::logic_error("mine");
   };
-  for (const auto& call : long_calls(failing)) CHECK_THROWS_WITH(call({3, {}}), "mine");
+  for (const auto& call : long_calls(failing)) CHECK_THROWS_WITH(call(on_threads(3)), "mine");
 }
 
 TEST_CASE("the seed chooses the shuffles") {
