@@ -2,8 +2,6 @@
 # Other compilers, standards, dependency versions, processors and flags than those of `./dev test`.
 # docs/portability.md lists the tools that each part needs.
 
-emulated_folders=(search relief information prepare sampling)
-
 # consumer NAME COMPILER [FLAGS]: builds tests/consumer/main.cpp.
 consumer() { "$2" -std=c++17 "${@:3}" "${library_flags[@]}" tests/consumer/main.cpp -o "$work/$1"; }
 
@@ -22,29 +20,22 @@ part_newest() {
     -isystem "$prefix/include/eigen3" -isystem "$prefix/include" tests/consumer/main.cpp
   configure_all "$work/newest" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_STANDARD=20 -DCMAKE_PREFIX_PATH="$prefix" \
     -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_EXE_LINKER_FLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib"
-  compile "$work/newest" all_test
-  run_tests "$work/newest" --label-regex unit
+  run_unit_tests "$work/newest"
 }
 
-# run_emulated FOLDER EMULATOR...
-run_emulated() {
-  local folder
-  for folder in "${emulated_folders[@]}"; do
-    compile "$1" "test_$folder"
-    "${@:2}" "$1/bin/test_$folder"
-  done
+# emulated NAME EMULATOR [CMAKE FLAGS]: the folders whose code differs by processor.
+emulated() {
+  configure_all "$work/$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CROSSCOMPILING_EMULATOR="$2" \
+    -DRELIEVE_BUILD_COMMAND=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${@:3}"
+  RELIEVE_TESTS=${RELIEVE_TESTS:-search relief information} run_unit_tests "$work/$1"
 }
 
 part_arm() {
-  configure_all "$work/arm" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-    -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DRELIEVE_BUILD_COMMAND=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-  run_emulated "$work/arm" qemu-aarch64 -L /usr/aarch64-linux-gnu
+  emulated arm "qemu-aarch64;-L;/usr/aarch64-linux-gnu" -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+    -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++
 }
 
-part_no_avx() {
-  configure_all "$build"
-  run_emulated "$build" qemu-x86_64 -cpu Nehalem
-}
+part_no_avx() { emulated no_avx "qemu-x86_64;-cpu;Nehalem"; }
 
 part_libcxx() {
   consumer libcxx clang++ -O2 -stdlib=libc++

@@ -4,8 +4,7 @@
 sanitize() {
   configure_all "$work/$1" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=Sanitized \
     -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=$2 -fno-sanitize-recover=all"
-  compile "$work/$1" all_test
-  run_tests "$work/$1" --label-regex unit
+  run_unit_tests "$work/$1"
 }
 
 require_clang
