@@ -3,7 +3,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +11,7 @@
 #include <vector>
 
 #include "output/text.hpp"
+#include "ranges.hpp"
 #include "read/messages.hpp"
 #include "request.hpp"
 
@@ -58,13 +58,12 @@ class Flags {
     app_->add_option(name, store, help)->required();
   }
 
-  /// `shape` stands for the value in the help. That of "SHARE" must be from 0 to 1.
+  /// `shape` stands for the value in the help.
   CLI::Option* custom(const std::string& flag, const std::string& shape, const std::string& help,
                       const Setter& set, const Getter& get) {
-    const auto store = [name = flag.substr(flag.rfind("--")), shape, set](const CLI::results_t& texts) {
+    const auto store = [name = flag.substr(flag.rfind("--")), set](const CLI::results_t& texts) {
       for (const std::string& text : texts) {
-        if (shape == "SHARE" && std::abs(number_in<double>(name, text) - 0.5) > 0.5)
-          refuse(name, "a share from 0 to 1", text);
+        require_in_range(name, text);
         set(name, text);
       }
       return true;
@@ -142,6 +141,12 @@ class Flags {
     Getter get;
     Scope scope;
   };
+
+  static void require_in_range(const std::string& flag, const std::string& text) {
+    const Range* const range = range_of(flag);
+    const std::optional<double> number = parsed<double>(text);
+    if (range != nullptr && number && !range->holds(*number)) refuse(flag, std::string(range->words), text);
+  }
 
   template <class Place>
   static void parse(const std::string& flag, const std::string& text, Place& place) {

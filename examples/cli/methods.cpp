@@ -66,8 +66,8 @@ Numbers weights_by_name(const Texts& entries, const Texts& names, const char* fl
   for (const std::string& entry : entries) {
     const std::size_t sign = entry.rfind('=');
     const std::optional<double> weight = parsed<double>(entry.substr(sign + 1));
-    require(sign != std::string::npos && weight, flag, " takes NAME=NUMBER for a ", kind, ", not ",
-            in_quotes(entry));
+    require(sign != std::string::npos && weight.value_or(-1) >= 0, flag, " takes NAME=NUMBER for a ", kind,
+            ", with a number of 0 or more, not ", in_quotes(entry));
     weights[place_among(known, entry.substr(0, sign), flag, kind)] = weight.value_or(1);
   }
   return weights;
@@ -158,6 +158,8 @@ Methods::Methods(const Request& request, const Dataset& data, const Target& targ
   if (methods_.empty()) methods_.push_back(default_method(target));
   require(weights_.empty() || weights_.size() == methods_.size(), "--method-weights needs one for each of ",
           counted(size_of(methods_), "method"));
+  require(weights_.empty() || *std::max_element(weights_.begin(), weights_.end()) > 0,
+          "--method-weights needs a weight above 0");
   require((request.forced.empty() && request.excluded.empty()) || (methods_.size() == 1 && !uses_relief()),
           "--force and --exclude need one method of the mRMR family; --ignore leaves a column out of any");
   information_.forced = features_named(request.forced, data, "--force");

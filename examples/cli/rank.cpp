@@ -37,7 +37,6 @@ void add_each_method(Job& job, const ColumnLists& rankings, Index top) {
 }  // namespace
 
 void run_rank(const Request& request, Console& console) {
-  detail::require(request.top != 0, "--top must be 1 or more");
   Job job(request, console);
   const Index columns = job.table.cols();
   const Index available = columns - detail::size_of(job.methods.ranker().information_options().excluded);

@@ -64,10 +64,8 @@ void write_columns(std::ostream& out, const std::string& path, const Dataset& da
     if (column.cells != nullptr) return column.name;
     return original.is_named(column.typed) ? original.names()[column.typed] : "";
   });
-  Index visited = 0;
   Index row = 0;
   original.for_each_row(typed, [&](const Texts& cells) {
-    if (row == data.features.rows() || original.row_of(row) != visited++) return;
     auto next = cells.begin();
     write_line([&](const OutputColumn& column) {
       return column.cells != nullptr ? computed_cell(column, row, original.decimal()) : *next++;

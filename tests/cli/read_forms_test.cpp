@@ -204,13 +204,13 @@ TEST_CASE("standard input is read, and can be written again") {
 TEST_CASE("cells are written as they were typed") {
   const Dataset data =
       load("\uFEFF;\"a;b\";c;kind\r\n1; 1,50;\"x\"\"\";+\r\n2;-0;=1;\r\n3;NA;=1;-\r\n4;2;=1;-\r\n");
-  CHECK(written(data, {0, 3, 1}) == "\uFEFF;kind;\"a;b\"\n1;+; 1,50\n2;;-0\n3;-;NA\n4;-;2\n");
+  CHECK(written(data, {0, 3, 1}) == "\uFEFF;kind;\"a;b\"\n1;+; 1,50\n3;-;NA\n4;-;2\n");
   std::ostringstream tabs;
   load("x\ty\tkind\n1.50\ta,b\tu\n2\ta,b\tv\n").original.write({0, 1}, tabs, ',');
   CHECK(tabs.str() == "x,y\n1.50,\"a,b\"\n2,\"a,b\"\n");
   Texts texts;
   data.original.for_each_row({2}, [&](const Texts& cells) { texts.push_back(cells[0]); });
-  CHECK(texts == Texts{"x\"", "=1", "=1", "=1"});
+  CHECK(texts == Texts{"x\"", "=1", "=1"});
 }
 
 TEST_CASE("a file that changes is not copied from") {

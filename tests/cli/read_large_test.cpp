@@ -88,6 +88,41 @@ TEST_CASE("numbers of every length are rounded as strtod rounds them") {
   CHECK(std::signbit(values[1]));
 }
 
+/// 50,000 rows whose column "x" holds `cell_of(row)`. Only the first `labeled` have a target.
+template <class CellOf>
+std::string long_table(const CellOf& cell_of, int labeled = 50'000) {
+  std::string text = "x,number,kind\n";
+  for (int row = 0; row < 50'000; ++row)
+    text += cell_of(row) + ",0.5," + (row >= labeled ? "\n" : row % 2 == 0 ? "a\n" : "b\n");
+  return text;
+}
+
+TEST_CASE("text with over 10,000 different words is left out unless it is asked for") {
+  const auto cycle = [](int period) {
+    return [period](int row) { return "t" + std::to_string(row % period); };
+  };
+  ReadOptions options = targeting("kind");
+  options.threads = GENERATE(1, 3);
+  CHECK(load(long_table(cycle(10'000)), options).levels[0].size() == 10'000);
+  for (const int period : {10'001, 50'000}) {
+    const Dataset data = load(long_table(cycle(period)), options);
+    CHECK(data.label_columns == std::vector<Index>{0});
+    CHECK_THAT(notes_of(data), Contains("Left out 'x': text with too many different values"));
+  }
+  const auto few_at_first = [&](int row) { return cycle(row < 100 ? 3 : 50'000)(row); };
+  CHECK(load(long_table(few_at_first, 100), options).levels[0] == Texts{"t0", "t1", "t2"});
+  options.categorical = {"x"};
+  CHECK(load(long_table(cycle(50'000)), options).levels[0].size() == 50'000);
+}
+
+TEST_CASE("many different words do not hide a column of numbers") {
+  const auto words_first = [](int words) {
+    return long_table([words](int row) { return (row < words ? "<" : "") + std::to_string(row); });
+  };
+  CHECK_THAT(refusal(words_first(1)), Contains("line 2") && Contains("49999 numbers and 1 word"));
+  CHECK_THAT(refusal(words_first(24'000)), Contains("26000 numbers and 24000 words"));
+}
+
 TEST_CASE("bytes that are not UTF-8 are found far into a file") {
   Texts cells(300'000, "ab");
   cells.back() = "\xE9";

@@ -53,7 +53,7 @@ TEST_CASE("named samples are paired by name") {
   const Dataset fewer = load_pair(named_samples(), replaced(labels, "s2,dog\n", ""));
   CHECK(fewer.features.rows() == 5);
   CHECK(written(fewer, {1, *fewer.target_column}) ==
-        "length,target\n1.5,cat\n-2.25,NA\n0.125,dog\n40.5,cat\n7,cat\n3.75,dog\n");
+        "length,target\n1.5,cat\n0.125,dog\n40.5,cat\n7,cat\n3.75,dog\n");
   const auto fault = [](const std::string& text) {
     return message_from<DataError>([&] { load_pair(named_samples(), text); });
   };

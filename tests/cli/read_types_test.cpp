@@ -131,6 +131,21 @@ TEST_CASE("text with no repeated value is left out unless it is asked for") {
   CHECK_THAT(refusal(column_of({"u", "v", "w"})), Contains("no column is left"));
 }
 
+TEST_CASE("time stamps are left out although a few repeat") {
+  Texts stamps;
+  for (int row = 0; row < 40; ++row)
+    stamps.push_back("2024-05-01 12:00:" + std::to_string(10 + row - row / 15));
+  CHECK_THAT(refusal(column_of(stamps)), Contains("no column is left"));
+  std::fill_n(stamps.begin(), 4, stamps[0]);
+  CHECK_THAT(notes_of(load(column_of(stamps))), Contains("Very many categories in 'x'"));
+}
+
+TEST_CASE("a missing cell is the whole cell") {
+  CHECK(cells_of(load(column_of({"1", "NA", "NaN", "", "2"}))) == "1 ? ? ? 2 | a b a b a ");
+  CHECK_THAT(refusal(column_of({"1", "NANaN", "2"})), Contains("line 3"));
+  CHECK_THAT(refusal("kind,x,y\na,1,2\nb,1,3\na,2,3\nb,2\n"), Contains("line 5 has 2 cells"));
+}
+
 TEST_CASE("suspicious numeric columns are pointed out and kept") {
   std::string text = "id,shuffled,fair,code,cents,price,kind\n";
   for (int row = 0; row < 20; ++row) {

@@ -93,7 +93,7 @@ TEST_CASE("the reduced table holds the kept cells as they were typed") {
   output_of({"select", folder.file("t.csv", typed_table), "-o", folder / "kept.csv"}, "-t y --top 2");
   CHECK(contents_of(folder / "kept.csv") ==
         "id;sign;dose;y\nr1;+;0,10;low\nr2;+;-0,20;low\nr3;+;1,0E-1;low\nr4;+;NA;low\n"
-        "r5;-;007;high\nr6;-;\"7,50\";high\nr7;-;8;high\nr8;-;9;high\nr9;;9;\n");
+        "r5;-;007;high\nr6;-;\"7,50\";high\nr7;-;8;high\nr8;-;9;high\n");
 }
 
 TEST_CASE("a saved selector finds its columns by name, and fills them with what it learned") {

@@ -63,7 +63,7 @@ void check_cells(const Dataset& data) {
   insist(cells.array().isNaN().count() == data.missing_cells);
   for (Index j = 0; j < cells.cols(); ++j) {
     for (Index i = 0; i < cells.rows(); ++i) {
-      const std::string& text = texts.at(data.original.row_of(i))[j];
+      const std::string& text = texts.at(i)[j];
       if (std::isnan(cells(i, j))) continue;
       if (data.features.is_categorical(j)) {
         insist(!data.levels[j].at(static_cast<std::size_t>(cells(i, j))).empty());

@@ -98,7 +98,8 @@ class Assembly {
   }
 
   [[nodiscard]] bool names_rows(Index column) {
-    return table_[column].type == Column::Type::index || table_[column].type == Column::Type::row_names;
+    const Column::Type type = table_[column].type;
+    return type == Column::Type::index || type == Column::Type::row_names || type == Column::Type::crowded;
   }
 
   Dataset gather_features() {
@@ -123,7 +124,7 @@ class Assembly {
     require<DataError>(
         !slots.empty(), "no column is left to be a feature",
         sheet_.cols() == 1 ? ": found one column only; is --separator needed?" : "",
-        data.label_columns.empty() ? "" : ", since an index and text with no repeated value are left out");
+        data.label_columns.empty() ? "" : ", since an index and text that hardly repeats are left out");
     data.features = table_.grid().view(table_.rows()).take_columns(slots).with_categorical(categorical);
     data.notes = {message("Read ", counted(table_.rows(), "row"), ": ", slots.size() - categorical.size(),
                           " numeric and ", counted(size_of(categorical), "categorical column"), ", ",
@@ -134,9 +135,12 @@ class Assembly {
 
   void note_left_out(const std::vector<Index>& columns) {
     std::vector<std::string> texts;
+    std::vector<std::string> crowded;
     for (const Index column : columns) {
       if (table_[column].type == Column::Type::row_names) {
         texts.push_back(sheet_.names()[column]);
+      } else if (table_[column].type == Column::Type::crowded) {
+        crowded.push_back(sheet_.names()[column]);
       } else if (second_ && second_->pairing.key == column) {
         notes_.push_back(message("Left out column ", column + 1, ", which names the samples."));
       } else {
@@ -145,6 +149,10 @@ class Assembly {
     }
     if (!texts.empty())
       notes_.push_back(message("Left out ", listed(texts), ": text with no repeated value."));
+    if (crowded.empty()) return;
+    notes_.push_back(message("Left out ", listed(crowded),
+                             ": text with too many different values to be categories",
+                             " (--categorical keeps a column)."));
   }
 
   [[nodiscard]] std::string name_of(const Role& role) const {

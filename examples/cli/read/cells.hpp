@@ -17,6 +17,7 @@ namespace relieve::cli::reading {
 
 inline constexpr auto is_nan = [](double value) { return std::isnan(value); };
 inline bool is_whole(double value) { return value == std::floor(value); }
+inline bool is_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 inline char other_mark(char decimal) { return decimal == '.' ? ',' : '.'; }
 
 inline std::string_view trimmed(std::string_view text) {
@@ -105,12 +106,16 @@ inline std::string without_grouping(std::string_view text, char decimal) {
 
 /// A finite number as a spreadsheet may show it: 1.5e3, +2, -$1,234.50 or 12%.
 inline std::optional<double> read_number(std::string_view text, char decimal) {
-  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return {};
+  if (text.empty() || is_letter(text[0])) return {};
   double value = 0;
   const auto is_plain = [&](std::string_view digits) {
     return !digits.empty() && read_plain_number(digits, decimal, value) == end_of(digits);
   };
-  if (is_plain(text)) return value;
+  if (const char* const stop = read_plain_number(text, decimal, value)) {
+    if (stop == end_of(text)) return value;
+    if (*stop == '-' || *stop == '/' || *stop == ':' || is_letter(*stop))
+      return {};  // a date, a time or a code
+  }
   if (std::none_of(text.begin(), text.end(), is_digit)) return {};
   const bool is_negative = strip_start(text, "-") || strip_start(text, "\u2212");
   if (!is_negative) strip_start(text, "+");

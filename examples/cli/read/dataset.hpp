@@ -16,7 +16,7 @@
 namespace relieve::cli {
 
 /// The file behind a data set, for going back to its cells. Its columns are all those of the file, features
-/// or not, and then any taken from the target file. Its rows are samples, those with no target included.
+/// or not, and then any taken from the target file. Its rows are those of the data set.
 class Original {
  public:
   struct Parts;
@@ -33,8 +33,6 @@ class Original {
   [[nodiscard]] bool needs_mark() const;
   /// False for a column with an empty cell in the header, such as an index.
   [[nodiscard]] bool is_named(Index column) const;
-  /// The number, among all the rows, of a row of the data set.
-  [[nodiscard]] Index row_of(Index row) const;
   /// Where a row of the data set stands in the file, such as "line 12".
   [[nodiscard]] std::string place_of(Index row) const;
 
@@ -63,7 +61,7 @@ struct Dataset {
   std::vector<int> groups{};               ///< One a row, from 0, if asked for.
   std::vector<int> folds{};                ///< Likewise.
 
-  /// Column numbers in `original`. `label_columns` were left out as an index, or as text that never repeats.
+  /// Column numbers in `original`. `label_columns` were left out as an index, or as text that hardly repeats.
   std::vector<Index> feature_columns{};
   std::vector<Index> label_columns{};
   std::optional<Index> target_column{};

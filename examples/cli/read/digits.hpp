@@ -24,7 +24,7 @@ inline constexpr auto tens = powers_of<10, 9>;
 inline constexpr auto fives = powers_of<5, 28>;
 
 /// Appends to `number` the digits at `at`, up to `most`, which is 8 or 0. Returns how many there were.
-inline int take_digits(const char* at, int most, std::uint64_t& number) {
+[[gnu::always_inline]] inline int take_digits(const char* at, int most, std::uint64_t& number) {
   constexpr std::uint64_t each = 0x0101010101010101;
   std::uint64_t word = word_at(at) ^ '0' * each;
   const int count = std::min(most, first_set(((word + (0x80 - 10) * each) | word) & 0x80 * each));
@@ -36,20 +36,33 @@ inline int take_digits(const char* at, int most, std::uint64_t& number) {
   return count;
 }
 
-/// `number` over 10^`places`. The quotient by 5^`places` is taken to 62 bits or more, with its last bit set
-/// if there is a remainder, so that its conversion is the only rounding.
-inline double shift_point(std::uint64_t number, int places) {
-  const int number_shift = __builtin_clzll(number | 1U);
-  const int divisor_shift = __builtin_clzll(fives[places]);
-  const __uint128_t dividend = static_cast<__uint128_t>(number << number_shift) << 62U;
-  const std::uint64_t divisor = fives[places] << divisor_shift;
-  const auto quotient = static_cast<std::uint64_t>(dividend / divisor);
-  const std::uint64_t remainder = static_cast<std::uint64_t>(dividend) - quotient * divisor;
-  const auto scale_bits = static_cast<std::uint64_t>(1023 - 62 - number_shift + divisor_shift - places)
-                          << 52U;
+/// A power of a tenth, as `factor` * 2^(`exponent` - 64) with the factor rounded down to 62 bits.
+struct Tenth {
+  std::uint64_t factor;
+  int exponent;
+};
+
+inline constexpr auto tenths = [] {
+  std::array<Tenth, fives.size()> powers{};
+  for (std::size_t places = 0; places < powers.size(); ++places) {
+    const int shift = __builtin_clzll(fives[places]);
+    powers[places] = {static_cast<std::uint64_t>((__uint128_t{1} << 125U) / (fives[places] << shift)),
+                      shift - 61 - static_cast<int>(places)};
+  }
+  return powers;
+}();
+
+/// Makes `value` `number` over 10^`places`. The product falls short of that by less than 2, so it is right if
+/// both ends of that range round alike. Says whether they do.
+inline bool shift_point(std::uint64_t number, int places, double& value) {
+  const int shift = __builtin_clzll(number | 1U);
+  const auto product =
+      static_cast<std::int64_t>(static_cast<__uint128_t>(number << shift) * tenths[places].factor >> 64U);
+  const auto scale_bits = static_cast<std::uint64_t>(1023 + tenths[places].exponent - shift) << 52U;
   double scale = 0;
   std::memcpy(&scale, &scale_bits, sizeof scale);
-  return static_cast<double>(static_cast<std::int64_t>(quotient | (remainder != 0 ? 1U : 0U))) * scale;
+  value = static_cast<double>(product) * scale;
+  return static_cast<double>(product) == static_cast<double>(product + 2) || number == 0;
 }
 
 inline bool is_exponent(const char* at) {
@@ -81,8 +94,10 @@ inline constexpr Index simple_number_reach = 40;
     value = signs[is_negative] * exactly(number) / exactly(tens[places]);
     return at + places;
   }
-  places += take_digits(at + 8, places / 8 * 8, number);
-  places += take_digits(at + 16, places / 16 * 8, number);
+  if (places == 8) {
+    const int more = take_digits(at + 8, 8, number);
+    places += more + take_digits(at + 16, more & 8, number);
+  }
   if (whole_digits + places > 19) return nullptr;
   at += places;
   if (is_exponent(at)) {
@@ -90,7 +105,9 @@ inline constexpr Index simple_number_reach = 40;
     at += 4;
     if (places < 0 || places >= detail::size_of(fives)) return nullptr;
   }
-  value = signs[is_negative] * shift_point(number, places);
+  double size = 0;
+  if (!shift_point(number, places, size)) return nullptr;
+  value = signs[is_negative] * size;
   return at;
 }
 

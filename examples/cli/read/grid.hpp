@@ -18,10 +18,17 @@ namespace relieve::cli::reading {
 enum class ReadAs : std::uint8_t {
   nothing,
   numbers,  ///< A word becomes `word_cell`.
-  labels    ///< A cell becomes the number of its spelling.
+  labels,   ///< A cell becomes the number of its spelling.
+  /// The same until the column has shown far over `most_categories` spellings. From then on a word becomes
+  /// `word_cell` and a number `number_cell`, so that identifiers and time stamps are not stored.
+  few_labels
 };
 
 inline constexpr double word_cell = detail::infinity;
+inline constexpr double number_cell = -1;
+
+/// Text with more different words than this is read as categories only on request.
+inline constexpr Index most_categories = 10'000;
 
 /// Some of a sheet's columns, each as adjacent doubles. NaN is a missing cell.
 class Grid {
@@ -40,6 +47,7 @@ class Grid {
     for (Index column = 0; column < size_of(plan); ++column) {
       if (plan[column] != ReadAs::nothing) slots_[column] = slot_count_++;
     }
+    for (Spellings& known : spellings_) known.brought.resize(plan.size());
     cells_ = detail::Buffer<double>(slot_count_ * sheet.rows());
     for (const std::string& word : missing_words_) {
       if (const auto number = read_number(word, sheet.decimal())) missing_numbers_.push_back(*number);
@@ -98,6 +106,7 @@ class Grid {
     std::array<Recent, 1024> recent;  // by a hash of the bytes
     Dictionary typed;
     std::vector<double> cells;  // what each becomes
+    std::vector<int> brought;   // how many each column was first to show
   };
 
   struct Cursor {
@@ -152,20 +161,29 @@ class Grid {
       const std::string_view cell = take_cell(*cursor);
       if (kind == ReadAs::nothing) continue;
       const bool is_short = cell.size() < 8 && scanner.can_look_ahead(cell.data());
-      out[i] = is_short ? as_short_label(cell, worker, cursor->record.line)
-                        : as_label(cell, worker, cursor->record.line);
+      const Index line = cursor->record.line;
+      if (kind == ReadAs::few_labels && spellings_[worker].brought[column] > 2 * most_categories) {
+        const double value = as_number(cell, column, line);
+        out[i] = std::isfinite(value) ? number_cell : value;
+      } else {
+        out[i] = is_short ? as_short_label(cell, worker, column, line) : as_label(cell, worker, column, line);
+      }
     }
   }
 
   [[gnu::always_inline]] std::string_view take_cell(Cursor& cursor) const {
     if (cursor.cells.is_done()) sheet_->refuse_width(cursor.record);
-    return cursor.cells.next();
+    Cells& cells = cursor.cells;
+    return scanner_.can_look_ahead(cells.rest().data()) ? cells.next_looking_ahead() : cells.next();
   }
 
   [[gnu::noinline]] double take_number(Cursor& cursor, Index column) {
     double value = 0;
-    if (missing_numbers_.empty() && scanner_.take_plain(cursor.cells, value)) return value;
-    value = as_number(take_cell(cursor), column, cursor.record.line);
+    if (scanner_.take_missing(cursor.cells)) {
+      value = detail::missing;
+    } else if (!missing_numbers_.empty() || !scanner_.take_plain(cursor.cells, value)) {
+      value = as_number(take_cell(cursor), column, cursor.record.line);
+    }
     if (!std::isfinite(value) && !has_gaps_[column]) has_gaps_[column] = true;
     return value;
   }
@@ -176,7 +194,7 @@ class Grid {
     const std::optional<double> number = read_number(content, sheet_->decimal());
     if (!number) {
       Sheet::require_sound(cell, line);
-      return is_missing(content) ? detail::missing : word_cell;
+      return is_named_missing(content) ? detail::missing : word_cell;
     }
     if (is_missing(*number)) return detail::missing;
     const bool has_mark = std::count(content.begin(), content.end(), other_mark(sheet_->decimal())) > 0;
@@ -184,17 +202,18 @@ class Grid {
     return *number;
   }
 
-  double as_short_label(std::string_view cell, int worker, Index line) {
+  double as_short_label(std::string_view cell, int worker, Index column, Index line) {
     const std::uint64_t bytes = word_at(cell.data()) & ((std::uint64_t{1} << 8 * cell.size()) - 1);
     Recent& recent = spellings_[worker].recent[bytes * 0x9E3779B97F4A7C15 >> 54U];
-    if (recent.bytes != bytes) recent = {bytes, as_label(cell, worker, line)};
+    if (recent.bytes != bytes) recent = {bytes, as_label(cell, worker, column, line)};
     return recent.cell;
   }
 
-  [[gnu::noinline]] double as_label(std::string_view cell, int worker, Index line) {
+  [[gnu::noinline]] double as_label(std::string_view cell, int worker, Index column, Index line) {
     Spellings& known = spellings_[worker];
     const Index number = known.typed.add(cell);
     if (number < size_of(known.cells)) return known.cells[number];
+    ++known.brought[column];
     known.cells.push_back(is_missing(content_of(cell))
                               ? detail::missing
                               : static_cast<double>(number * size_of(spellings_) + worker));
@@ -206,9 +225,12 @@ class Grid {
     return std::count(missing_numbers_.begin(), missing_numbers_.end(), number) > 0;
   }
 
+  [[nodiscard]] bool is_named_missing(std::string_view content) const {
+    return std::count(missing_words_.begin(), missing_words_.end(), content) > 0;
+  }
+
   [[nodiscard]] bool is_missing(std::string_view content) const {
-    if (means_missing(content) || std::count(missing_words_.begin(), missing_words_.end(), content) > 0)
-      return true;
+    if (means_missing(content) || is_named_missing(content)) return true;
     return !missing_numbers_.empty() &&
            is_missing(read_number(content, sheet_->decimal()).value_or(word_cell));
   }

@@ -28,7 +28,15 @@ class Labels {
   Labels(double* cells, Index rows, const Grid& grid, char decimal, std::vector<Index>& seen)
       : cells_(cells), rows_(rows), decimal_(decimal) {
     std::vector<Index> spellings;
-    for_each_cell([&](Index spelling) {
+    Index unspelled_words = 0;
+    Index unspelled_numbers = 0;
+    for (Index row = 0; row < rows; ++row) {
+      if (!(cells[row] >= 0 && cells[row] < word_cell)) {
+        unspelled_words += static_cast<Index>(cells[row] == word_cell);
+        unspelled_numbers += static_cast<Index>(cells[row] == number_cell);
+        continue;
+      }
+      const auto spelling = static_cast<Index>(cells[row]);
       if (spelling >= size_of(seen)) seen.resize(spelling + 1, Dictionary::absent);
       if (seen[spelling] == Dictionary::absent) {
         seen[spelling] = texts_.add(text_of(grid.spelling(spelling)));
@@ -36,17 +44,22 @@ class Labels {
         copies_.resize(texts_.size());
       }
       ++copies_[seen[spelling]];
-      return seen[spelling];
-    });
+      cells[row] = static_cast<double>(seen[spelling]);
+    }
+    words_.cells = unspelled_words;
+    numbers_.cells = unspelled_numbers;
+    is_complete_ = unspelled_words + unspelled_numbers == 0;
     for (const Index spelling : spellings) seen[spelling] = Dictionary::absent;
     for (Index text = 0; text < texts_.size(); ++text) classify(text);
   }
 
+  /// If not, some spellings were not stored: only the counts of cells are whole, and no levels can be made.
+  [[nodiscard]] bool is_complete() const { return is_complete_; }
   [[nodiscard]] const Tally& numbers() const { return numbers_; }
   [[nodiscard]] const Tally& words() const { return words_; }
   [[nodiscard]] bool has_fractions() const { return has_fractions_; }
   /// The words that would be numbers with the other decimal mark.
-  [[nodiscard]] Index foreign_numbers() const { return foreign_numbers_; }
+  [[nodiscard]] const Tally& foreign_numbers() const { return foreign_numbers_; }
 
   /// Makes the cells what they would be if they had been read as numbers.
   void to_numbers() {
@@ -109,7 +122,7 @@ class Labels {
     (value == word_cell ? words_ : numbers_).add(copies_[text]);
     has_fractions_ = has_fractions_ || !is_whole(value);
     if (value == word_cell && read_number(texts_[text], other_mark(decimal_)))
-      foreign_numbers_ += copies_[text];
+      foreign_numbers_.add(copies_[text]);
   }
 
   /// "3" for "3.0", which is how pandas writes whole numbers once one is missing.
@@ -161,11 +174,11 @@ class Labels {
         is_paired = letters[at] == letters[at + 1];
       return is_paired;
     };
-    const auto is_letter = [](const Entry& entry) {
+    const auto is_one_letter = [](const Entry& entry) {
       return entry.key.size() == 1 && entry.value == word_cell;
     };
     if (std::all_of(entries.begin(), entries.end(), is_genotype)) return true;
-    return std::all_of(entries.begin(), entries.end(), is_letter) &&
+    return std::all_of(entries.begin(), entries.end(), is_one_letter) &&
            (entries.front().key == entries.back().key || entries.size() > 26);
   }
 
@@ -177,7 +190,8 @@ class Labels {
   Tally numbers_;
   Tally words_;
   bool has_fractions_ = false;
-  Index foreign_numbers_ = 0;
+  Tally foreign_numbers_;
+  bool is_complete_ = true;
 };
 
 }  // namespace relieve::cli::reading

@@ -7,7 +7,7 @@ namespace {
 
 using TypedRow = std::vector<std::string_view>;
 
-/// Like `Sheet::for_each_row`, with the columns from the target's file in their places.
+/// Like `Sheet::for_each_row`, for the rows kept, with the columns from the target's file in their places.
 void for_each_typed_row(const Original::Parts& parts, const std::vector<Index>& columns,
                         const reading::Sheet::RowVisitor& visit) {
   const Index own = parts.sheet.cols();
@@ -16,16 +16,22 @@ void for_each_typed_row(const Original::Parts& parts, const std::vector<Index>& 
     detail::require_in_range(column, detail::size_of(parts.names), "column");
     if (column >= own) column = 0;
   }
-  if (stand_ins == columns) return parts.sheet.for_each_row(columns, visit);
-  Index row = 0;
+  Index row = -1;
+  auto next_kept = parts.kept_rows.begin();
+  TypedRow cells;
   std::vector<std::string> borrowed(columns.size());
-  parts.sheet.for_each_row(stand_ins, [&](TypedRow cells) {
+  parts.sheet.for_each_row(stand_ins, [&](const TypedRow& own_cells) {
+    ++row;
+    if (!parts.kept_rows.empty()) {
+      if (next_kept == parts.kept_rows.end() || *next_kept != row) return;
+      ++next_kept;
+    }
+    cells = own_cells;
     for (std::size_t j = 0; j < columns.size(); ++j) {
       if (columns[j] < own) continue;
       borrowed[j] = reading::cell_for(parts.borrowed[columns[j] - own][row], parts.sheet.separator());
       cells[j] = borrowed[j];
     }
-    ++row;
     visit(cells);
   });
 }
@@ -51,8 +57,10 @@ char Original::decimal() const { return parts_->sheet.decimal(); }
 bool Original::is_named(Index column) const {
   return column >= parts_->sheet.cols() || !parts_->sheet.is_unnamed(column);
 }
-Index Original::row_of(Index row) const { return parts_->kept_rows.empty() ? row : parts_->kept_rows[row]; }
-std::string Original::place_of(Index row) const { return parts_->sheet.place(row_of(row)); }
+
+std::string Original::place_of(Index row) const {
+  return parts_->sheet.place(parts_->kept_rows.empty() ? row : parts_->kept_rows[row]);
+}
 
 void Original::for_each_row(const std::vector<Index>& columns, const RowVisitor& visit) const {
   std::vector<std::string> texts(columns.size());

@@ -146,6 +146,15 @@ class Cells {
     return between(start, stop);
   }
 
+  /// The same, with fewer jumps for a short cell. The text must go on for `lane_count` bytes from here.
+  [[gnu::always_inline]] std::string_view next_looking_ahead() {
+    const char* const start = at_;
+    if (*start == '"' || is_padding(*start, separator_)) return next();
+    const Lanes separators = lanes_at(start) == static_cast<signed char>(separator_);
+    const Index size = std::min<Index>(first_set(halves_of(separators)[0]), end_ - start);
+    return pass_if_it_ends_at(start + size) ? between(start, start + size) : next();
+  }
+
   /// Moves past the next cell if `stop` is its end, and says whether it was.
   bool pass_if_it_ends_at(const char* stop) {
     if (stop == end_) {

@@ -25,6 +25,14 @@ class NumberScanner {
     return pass(cells, read_simple_number(start, bare_decimal_, value));
   }
 
+  /// The same for the commonest missing cells: an empty one, NA and NaN.
+  bool take_missing(Cells& cells) const {
+    if (cells.is_done()) return false;
+    std::string_view rest = cells.rest();
+    if (!strip_start(rest, "NA")) strip_start(rest, "NaN");
+    return cells.pass_if_it_ends_at(rest.data());
+  }
+
   bool take_plain(Cells& cells, double& value) const {
     std::string_view rest = cells.rest();
     if (strip_start(rest, "\"")) return pass_quote(cells, read_plain_number(rest, decimal_, value));

@@ -15,11 +15,12 @@ namespace relieve::cli::reading {
 struct Wish {
   enum class Type : std::uint8_t { unread, either, numeric, categorical, index };
   Type type = Type::unread;
-  bool may_be_names = false;  ///< Whether text that never repeats is left out.
+  bool may_be_names = false;  ///< Whether text that hardly repeats is left out.
 };
 
 struct Column {
-  enum class Type : std::uint8_t { unread, numeric, categorical, row_names, index, faulty };
+  /// `row_names` is text that never repeats, and `crowded` text with too many values to be categories.
+  enum class Type : std::uint8_t { unread, numeric, categorical, row_names, crowded, index, faulty };
   Type type = Type::unread;
   Index missing = 0;
   Index words = 0;
@@ -64,20 +65,10 @@ class Table {
       if (plan_[column] == ReadAs::numbers) settle_numbers(column);
     });
     refuse_faults();
-    std::vector<ReadAs> again(plan_.size());
-    for (Index column = 0; column < size_of(plan_); ++column) {
-      if (plan_[column] == ReadAs::numbers && columns_[column].type == Column::Type::unread) {
-        plan_[column] = again[column] = ReadAs::labels;
-      }
-    }
-    if (std::count(again.begin(), again.end(), ReadAs::labels) > 0) {
-      grid_.read(again, 0.95);
-      gather_kept_rows(again);
-    }
-    std::vector<std::vector<Index>> scratch(workers_.size());
-    for_each_column(plan_, [&](Index column, int worker) {
-      if (plan_[column] == ReadAs::labels) settle_labels(column, scratch[worker]);
-    });
+    read_again(ReadAs::numbers, 0.95);
+    settle_open_labels();
+    read_again(ReadAs::few_labels, 0.99);
+    settle_open_labels();
     refuse_faults();
     workers_.report(1);
   }
@@ -94,9 +85,34 @@ class Table {
       const bool starts_with_word = is_word(content_of(first_row.next()));
       const bool as_labels =
           type == Wish::Type::categorical || (type == Wish::Type::either && starts_with_word);
-      if (type != Wish::Type::unread) plan[column] = as_labels ? ReadAs::labels : ReadAs::numbers;
+      if (type != Wish::Type::unread) plan[column] = as_labels ? way_to_labels(column) : ReadAs::numbers;
     }
     return plan;
+  }
+
+  [[nodiscard]] ReadAs way_to_labels(Index column) const {
+    return wishes_[column].may_be_names ? ReadAs::few_labels : ReadAs::labels;
+  }
+
+  [[nodiscard]] bool is_settled(Index column) const { return columns_[column].type != Column::Type::unread; }
+
+  /// Takes a closer look at the columns that were read in this way and could not be settled.
+  void read_again(ReadAs way, double until) {
+    std::vector<ReadAs> again(plan_.size());
+    for (Index column = 0; column < size_of(plan_); ++column) {
+      if (plan_[column] != way || is_settled(column)) continue;
+      plan_[column] = again[column] = way == ReadAs::numbers ? way_to_labels(column) : ReadAs::labels;
+    }
+    if (std::count(again.begin(), again.end(), ReadAs::nothing) == size_of(again)) return;
+    grid_.read(again, until);
+    gather_kept_rows(again);
+  }
+
+  void settle_open_labels() {
+    std::vector<std::vector<Index>> scratch(workers_.size());
+    for_each_column(plan_, [&](Index column, int worker) {
+      if (!is_settled(column)) settle_labels(column, scratch[worker]);
+    });
   }
 
   template <class Visit>
@@ -152,7 +168,8 @@ class Table {
   static bool is_flawed_numeric(const Labels& labels) {
     const Tally& numbers = labels.numbers();
     const Tally& words = labels.words();
-    if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers() > words.cells) return true;
+    if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers().cells > words.cells)
+      return true;
     const bool are_codes =
         !labels.has_fractions() && numbers.distinct <= 25 && numbers.cells >= 3 * numbers.distinct;
     return numbers.distinct > words.distinct && !are_codes;
@@ -167,12 +184,19 @@ class Table {
     column.words = labels.words().cells;
     column.missing = rows_ - column.words - numbers.cells;
     const bool is_open = wish.type == Wish::Type::either;
+    const bool may_be_names = wish.may_be_names && column.words > 0 && column.words >= numbers.cells;
+    if (may_be_names && labels.words().distinct - labels.foreign_numbers().distinct > most_categories) {
+      column.type = Column::Type::crowded;
+      return;
+    }
+    if (!labels.is_complete()) return;
+    const Index distinct = numbers.distinct + labels.words().distinct;
+    const Index repeats = numbers.cells + column.words - distinct;
     if (is_open && (column.words == 0 || is_flawed_numeric(labels))) {
       column.type = column.words == 0 ? Column::Type::numeric : Column::Type::faulty;
       labels.to_numbers();
-    } else if (wish.may_be_names && column.words > 0 && column.words >= numbers.cells &&
-               numbers.distinct + labels.words().distinct == numbers.cells + column.words) {
-      column.type = Column::Type::row_names;
+    } else if (may_be_names && (repeats == 0 || (distinct > 20 && 10 * repeats < distinct))) {
+      column.type = repeats == 0 ? Column::Type::row_names : Column::Type::crowded;
     } else {
       column.type = Column::Type::categorical;
       column.levels = labels.to_levels(exact_labels_, name, column.notes);

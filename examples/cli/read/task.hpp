@@ -14,10 +14,11 @@ namespace relieve::cli::reading {
 /// A column's cells, in place.
 struct Values {
   const double* cells;
-  Index size;
+  Index count;
 
   [[nodiscard]] const double* begin() const { return cells; }
-  [[nodiscard]] const double* end() const { return cells + size; }
+  [[nodiscard]] const double* end() const { return cells + count; }
+  [[nodiscard]] Index size() const { return count; }
 };
 
 struct Choice {
@@ -34,7 +35,7 @@ inline Choice choose_task(const Values& values, const std::string& name) {
   }
   if (distinct.size() == 2) return {Task::classification, "holds only two values"};
   if (!std::all_of(values.begin(), values.end(), is_whole)) return {Task::regression, "holds fractions"};
-  require(distinct.size() <= most_classes && 3 * size_of(distinct) <= values.size, "the target ", name,
+  require(distinct.size() <= most_classes && 3 * size_of(distinct) <= values.size(), "the target ", name,
           " holds whole numbers with many values, which could be classes or amounts:"
           " pass --task classification or --task regression");
   return {Task::classification, "holds only a few whole numbers"};
@@ -42,7 +43,7 @@ inline Choice choose_task(const Values& values, const std::string& name) {
 
 inline std::vector<std::string> name_classes(const Target& target, const Values& values) {
   std::vector<std::string> names(target.class_count());
-  for (Index row = 0; row < values.size; ++row) {
+  for (Index row = 0; row < values.size(); ++row) {
     std::string& name = names[target.codes()[row]];
     if (name.empty()) name = message(values.cells[row]);
   }
