@@ -109,6 +109,24 @@ TEST_CASE("planes of every length are counted") {
   }
 }
 
+TEST_CASE("the rare bins in the tails are counted") {
+  Random random(10);
+  Eigen::MatrixXd X(9000, 3);
+  X.col(0) = plain::normals(X.rows(), random).array().cube();
+  X.col(1) = X.col(0) + 3 * plain::normals(X.rows(), random);
+  X.col(2) = X.col(0).array().square().square();
+  BinningOptions options;
+  options.bins = 9;
+  options.binning = Binning::uniform;
+  const auto levels = plain_levels(X, options);
+  const auto tables = coded_on_each_set(X, options);
+  for (const detail::CodedTable& table : tables) REQUIRE(table[2].rare.count > 0);
+  for (Index x = 0; x < 3; ++x) {
+    for (Index y = 0; y < 3; ++y) check_count(tables, levels, x, y, -1);
+    check_count(tables, levels, x, (x + 1) % 3, (x + 2) % 3);
+  }
+}
+
 TEST_CASE("counts past 16 bits are kept") {
   Eigen::VectorXd flag = Eigen::VectorXd::Zero(200'000);
   flag.tail(50'000).setOnes();

@@ -35,7 +35,13 @@ constexpr bool is_short(Index rows) { return rows <= 4 * word_bits; }
 /// The length of a plane, which has a bit for each row and is padded with zeros to the widest vector.
 constexpr Index words_for(Index rows) { return round_up(ceil_div(rows, word_bits), is_short(rows) ? 1 : 8); }
 
-/// Every level has a row. The rows are kept in one of three forms, and the other two are null.
+/// Levels with so few rows that testing those is quicker than counting a plane.
+struct RareLevels {
+  Index count = 0;
+  const Count* rows = nullptr;  ///< level after level
+};
+
+/// Every level has a row. The rows are kept in one of three forms.
 struct CodedColumn {
   static constexpr Index most_bytes = 256;
 
@@ -43,6 +49,8 @@ struct CodedColumn {
   const Count* sizes = nullptr;
   /// A dense column of few levels has a plane for each level but the last.
   const Word* planes = nullptr;
+  /// Its last planes may be of rare levels, whose rows are listed too.
+  RareLevels rare{};
   /// One of up to `most_bytes` levels, none of them common, has each row's level.
   const std::uint8_t* bytes = nullptr;
   /// Any other has the rows of each level but the last, level after level.

@@ -97,6 +97,7 @@ class CodedTable {
       alone.sizes.assign(y.sizes, y.sizes + y.levels);
       alone.stratum_of_cell.resize(y.levels);
       alone.planes = wants_planes ? y.planes : nullptr;
+      alone.rare = y.rare;
       alone.cell_bytes = y.bytes;
       if (y.bytes == nullptr && needs_cell_of_row(alone)) alone.set_cells(codes(y));
       return finished(std::move(alone));

@@ -86,6 +86,7 @@ class alignas(cache_line) Coder {
   Coder(const BinningOptions& options, Index rows, Index block_bytes)
       : rows_(rows),
         words_(words_for(rows)),
+        rare_below_(RELIEVE_KERNEL(options.instruction_set, rare_below)(rows)),
         mark_bins_(RELIEVE_KERNEL(options.instruction_set, mark_bins)),
         intersect_(RELIEVE_KERNEL(options.instruction_set, intersect)),
         finder_(options, rows),
@@ -126,6 +127,11 @@ class alignas(cache_line) Coder {
   Arena release() { return std::move(arena_); }
 
  private:
+  struct Bin {
+    const Word* plane;
+    Count size;
+  };
+
   Word* take_planes(CodedColumn& coded) {
     Word* planes =
         arena_.take<Word>((coded.levels - 1) * words_, is_short(rows_) ? sizeof(Word) : cache_line);
@@ -137,18 +143,38 @@ class alignas(cache_line) Coder {
     const Index count = size_of(edges) + 2;
     if (size_of(marks_) < count * words_) marks_.resize(count * words_);
     mark_bins_(cells, rows_, edges.data(), size_of(edges), marks_.data(), words_);
-    std::array<Count, most_planes> sizes{};
+    std::array<Bin, most_planes> bins;  // NOLINT(*-member-init)
     Index levels = 0;
     for (Index bin = 0; bin < count; ++bin) {
-      const Word* plane = marks_.data() + bin * words_;
-      sizes[levels] = intersect_(plane, plane, marks_.data() + levels * words_, words_);
-      levels += static_cast<Index>(sizes[levels] > 0);
+      Word* plane = marks_.data() + bin * words_;
+      bins[levels] = {plane, intersect_(plane, plane, plane, words_)};
+      levels += static_cast<Index>(bins[levels].size > 0);
     }
-    auto* kept_sizes = arena_.take<Count>(levels);
-    std::copy_n(sizes.begin(), levels, kept_sizes);
-    CodedColumn coded{levels, kept_sizes};
-    std::copy_n(marks_.begin(), (levels - 1) * words_, take_planes(coded));
+    return with_planes(bins.data(), levels);
+  }
+
+  CodedColumn with_planes(Bin* bins, Index levels) {
+    auto* sizes = arena_.take<Count>(levels);
+    CodedColumn coded{levels, sizes};
+    if (rare_below_ > 0) coded.rare = list_rare(bins, bins + levels - 1);
+    Word* planes = take_planes(coded);
+    for (Index level = 0; level < levels; ++level) {
+      sizes[level] = bins[level].size;
+      if (level + 1 < levels) std::copy_n(bins[level].plane, words_, planes + level * words_);
+    }
     return coded;
+  }
+
+  /// Moves the largest bin to `last`, where it needs no counting, and the rare ones just before it.
+  RareLevels list_rare(Bin* first, Bin* last) {
+    std::swap(*std::max_element(first, last + 1, [](Bin a, Bin b) { return a.size < b.size; }), *last);
+    first = std::partition(first, last, [&](Bin bin) { return bin.size >= rare_below_; });
+    auto* next = arena_.take<Count>(
+        std::accumulate(first, last, Index{0}, [](Index sum, Bin bin) { return sum + bin.size; }));
+    const RareLevels rare{last - first, next};
+    for (; first != last; ++first)
+      for_each_row_in(first->plane, words_, [&](Index row) { *next++ = static_cast<Count>(row); });
+    return rare;
   }
 
   /// Sets `codes_` and `sizes_`, by bin, or by category if there are no edges. Some numbers may go unused.
@@ -225,6 +251,7 @@ class alignas(cache_line) Coder {
 
   Index rows_;
   Index words_;
+  Index rare_below_;
   decltype(&portable::mark_bins) mark_bins_;
   decltype(&portable::intersect) intersect_;
   EdgeFinder finder_;

@@ -39,6 +39,7 @@ class alignas(cache_line) Counter {
         rows_sum_((*k_log_k_)(static_cast<Count>(rows_))),
         write_levels_(RELIEVE_KERNEL(table.instruction_set(), write_levels)),
         count_shared_(RELIEVE_KERNEL(table.instruction_set(), count_shared)),
+        count_listed_(RELIEVE_KERNEL(table.instruction_set(), count_listed)),
         count_crosswise_(RELIEVE_KERNEL(table.instruction_set(), count_crosswise)),
         level_memo_(4 * table.total_levels()),
         cell_memo_(4 * table.total_levels() + std::min<Index>(table.most_levels() * 64, rows_ / 8)) {}
@@ -82,9 +83,24 @@ class alignas(cache_line) Counter {
       return add_table(x, table,
                        count_crosswise_(x, words_, partner_->crosswise, k_log_k_->in_parts(), table));
     }
-    count_shared_(x.planes, x.levels - 1, partner_->planes, cells - 1, words_, table);
+    count_planes(x, table);
     complete_table(table, x.sizes, x.levels, partner_->sizes.data(), cells);
     add_table(x, table);
+  }
+
+  /// Fills in the table but for its last row and column.
+  void count_planes(const CodedColumn& x, Count* table) const {
+    const Partner& y = *partner_;
+    const Index cells = size_of(y.sizes);
+    const Index common_levels = x.levels - 1 - x.rare.count;
+    const Index common_cells = cells - 1 - y.rare.count;
+    count_shared_(x.planes, common_levels, y.planes, common_cells, words_, table, cells);
+    const Count* rows = x.rare.rows;
+    for (Index level = common_levels; level + 1 < x.levels; rows += x.sizes[level++])
+      count_listed_(rows, x.sizes[level], y.planes, cells - 1, words_, table + level * cells, 1);
+    rows = y.rare.rows;
+    for (Index cell = common_cells; cell + 1 < cells; rows += y.sizes[cell++])
+      count_listed_(rows, y.sizes[cell], x.planes, common_levels, words_, table + cell, cells);
   }
 
   /// Adds X by looking up the cell of each row.
@@ -238,6 +254,7 @@ class alignas(cache_line) Counter {
   LogSum rows_sum_;
   decltype(&portable::write_levels) write_levels_;
   decltype(&portable::count_shared) count_shared_;
+  decltype(&portable::count_listed) count_listed_;
   decltype(&portable::count_crosswise) count_crosswise_;
   // Margins recur from pair to pair, above all between quantile bins.
   Memo<LogSum> level_memo_;
@@ -250,7 +267,7 @@ class alignas(cache_line) Counter {
   Buffer<Count> table_;
   std::vector<Count> by_cell_;     ///< all 0 between levels
   std::vector<Count> by_stratum_;  ///< likewise
-  Buffer<Count> by_row_;
+  Buffer<Count> by_row_;           ///< the levels of X, or some of its rows
 };
 
 /// The counts of `x` against `y`, given `given` if that is not null. Each table's columns are taken jointly.

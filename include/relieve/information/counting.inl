@@ -5,16 +5,16 @@
 #include "relieve/information/adders.inl"
 #include "relieve/information/nibbles.inl"
 
-/// Writes how many rows plane i of `a` shares with plane j of `b` to `out[i * (b_count + 1) + j]`.
-inline void count_shared(const Word* a, Index a_count, const Word* b, Index b_count, Index words,
-                         Count* out) {
+/// Writes how many rows plane i of `a` shares with plane j of `b` to `out[i * stride + j]`.
+inline void count_shared(const Word* a, Index a_count, const Word* b, Index b_count, Index words, Count* out,
+                         Index stride) {
+  constexpr bool counts_whole_lanes = vector_bytes == 64;
   for (Index first = 0; first < words;) {
-    Stretch stretch{words, words - first < longest_stretch ? words - first : longest_stretch, b_count + 1,
+    Stretch stretch{words, words - first < longest_stretch ? words - first : longest_stretch, stride,
                     first == 0};
     if constexpr (vector_bytes == 32) {
       count_by_nibbles(a + first, a_count, b + first, b_count, stretch, out);
-    } else if (vector_bytes == 64 ||
-               stretch.length < 2 * adder_words) {  // AVX-512 counts whole lanes at once
+    } else if (counts_whole_lanes || stretch.length < 2 * adder_words) {
       count_by_tiles(a + first, a_count, b + first, b_count, stretch, out);
     } else {
       stretch.length -= stretch.length % adder_words;
@@ -26,3 +26,16 @@ inline void count_shared(const Word* a, Index a_count, const Word* b, Index b_co
 
 /// Past this many pairs of planes, looking up each row is quicker than `count_shared`.
 inline Index most_plane_pairs() { return vector_bytes == 64 ? 640 : Index{7} * vector_bytes; }
+
+/// Writes how many of these rows are in plane j to `out[j * stride]`.
+inline void count_listed(const Count* rows, Index size, const Word* planes, Index count, Index words,
+                         Count* out, Index stride) {
+  for (Index j = 0; j < count; ++j, planes += words) {
+    Word shared = 0;
+    for (Index at = 0; at < size; ++at) shared += planes[rows[at] / word_bits] >> (rows[at] % word_bits) & 1U;
+    out[j * stride] = static_cast<Count>(shared);
+  }
+}
+
+/// For a level of fewer rows than this, `count_listed` is quicker than `count_shared`.
+inline Index rare_below(Index rows) { return rows < 4096 ? 0 : rows / (vector_bytes == 64 ? 1500 : 300); }

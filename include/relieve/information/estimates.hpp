@@ -101,10 +101,12 @@ class Estimates {
   /// Calls `body(first, last, worker)` for ranges of `count` items that take about one estimate each.
   template <class Body>
   void for_ranges(Index count, const Body& body, double until = 0) {
-    const Index worth_a_task = 1 + static_cast<Index>(5000 / nanoseconds_);
-    const Index between_reports = 1 + static_cast<Index>(200'000 / nanoseconds_);
-    const Index step = std::clamp(count / (16 * Index{workers_->size()}), worth_a_task, between_reports);
-    workers_->run_ranges(count, step, body, until);
+    const auto items_in = [&](double nanoseconds) {
+      return 1 + static_cast<Index>(nanoseconds / nanoseconds_);
+    };
+    // A task outlasts its handing out, but is short enough for progress to move. A brief loop is not shared.
+    const Index step = std::clamp(count / (16 * Index{workers_->size()}), items_in(5e3), items_in(2e5));
+    workers_->run_ranges(count, count <= items_in(2e4) ? std::max(count, step) : step, body, until);
   }
 
   /// The same with `body(item, worker)`.

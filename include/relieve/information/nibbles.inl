@@ -3,7 +3,7 @@
 // One side is split into nibbles beforehand, so that meeting it masks the other side too. The scalar unit,
 // which would stand idle, takes up to a fifth of the words.
 
-// The other instruction sets compile these two as well, but never call them.
+// The other instruction sets never call these two.
 template <class Vector>
 inline Vector count_nibbles([[maybe_unused]] Vector nibbles) {
 #ifdef __x86_64__

@@ -42,6 +42,7 @@ struct Partner {
   /// A plane for each cell but the last, if they are few.
   const Word* planes = nullptr;
   Buffer<Word> own_planes;
+  RareLevels rare;
   /// The same again, where the rows are few.
   Crosswise crosswise;
   /// Each row's cell, unless every column can be counted against the planes: a byte if the cells are few.
