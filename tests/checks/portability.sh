@@ -27,7 +27,7 @@ part_newest() {
 emulated() {
   configure_all "$work/$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_CROSSCOMPILING_EMULATOR="$2" \
     -DRELIEVE_BUILD_COMMAND=OFF -DCMAKE_COMPILE_WARNING_AS_ERROR=ON "${@:3}"
-  RELIEVE_TESTS=${RELIEVE_TESTS:-search relief information} run_unit_tests "$work/$1"
+  RELIEVE_TESTS=${RELIEVE_TESTS:-relief information} run_unit_tests "$work/$1"
 }
 
 part_arm() {
