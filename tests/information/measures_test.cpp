@@ -128,8 +128,8 @@ TEST_CASE("the rare bins in the tails are counted") {
 }
 
 TEST_CASE("counts past 16 bits are kept") {
-  Eigen::VectorXd flag = Eigen::VectorXd::Zero(200'000);
-  flag.tail(50'000).setOnes();
+  Eigen::VectorXd flag = Eigen::VectorXd::Zero(400'000);
+  flag.tail(100'000).setOnes();
   InformationOptions options = plain::with(Estimator::plugin);
   for (const InstructionSet set : supported_sets()) {
     options.instruction_set = set;
