@@ -11,7 +11,7 @@ constexpr const char* feature_lines =
 inline Dataset load_pair(const std::string& table, const std::string& labels, ReadOptions options = {}) {
   const TemporaryFile file(labels);
   options.target_file = file.path();
-  options.transpose = table.find("mass,1200") != std::string::npos;
+  options.transpose = table.find("\nmass") != std::string::npos;
   return load(table, options);
 }
 
@@ -50,6 +50,8 @@ TEST_CASE("named samples are paired by name") {
   const std::string labels = "s6,dog\ns5,cat\ns9,eel\ns4,cat\ns3,dog\ns2,dog\ns1,cat\n";
   CHECK(is_clean(load_pair(named_samples(), labels)));
   CHECK(is_clean(load_pair(named_samples(""), "sample,kind\n" + labels)));
+  const std::string decimal_commas = replaced(replaced(named_samples(), ",", ";"), ".", ",");
+  CHECK(is_clean(load_pair(decimal_commas, labels)));
   const Dataset fewer = load_pair(named_samples(), replaced(labels, "s2,dog\n", ""));
   CHECK(fewer.features.rows() == 5);
   CHECK(written(fewer, {1, *fewer.target_column}) ==

@@ -140,6 +140,19 @@ TEST_CASE("time stamps are left out although a few repeat") {
   CHECK_THAT(notes_of(load(column_of(stamps))), Contains("Very many categories in 'x'"));
 }
 
+TEST_CASE("measurements that are mostly written as words are refused, not left out") {
+  Texts cells;
+  for (int row = 0; row < 40; ++row) cells.push_back(std::to_string(row) + (row % 3 == 0 ? ".5" : ".5-"));
+  CHECK_THAT(refusal(column_of(cells)), Contains("line 3: column 'x' holds '1.5-'"));
+}
+
+TEST_CASE("doubtful lines of a transposed table are pointed out") {
+  ReadOptions options;
+  options.transpose = true;
+  CHECK_THAT(notes_of(load("a,1,2\nb,3,5\nTotal,4,7\n", options)), Contains("line of totals: line 3"));
+  CHECK_THAT(notes_of(load("a,1,2\n0.5,3,5\n", options)), Contains("names its feature, even '0.5'"));
+}
+
 TEST_CASE("a missing cell is the whole cell") {
   CHECK(cells_of(load(column_of({"1", "NA", "NaN", "", "2"}))) == "1 ? ? ? 2 | a b a b a ");
   CHECK_THAT(refusal(column_of({"1", "NANaN", "2"})), Contains("line 3"));
@@ -170,6 +183,8 @@ TEST_CASE("columns can be ignored, chosen and given types") {
   CHECK(load(clean_table, options).feature_columns == std::vector<Index>{2, 0});
   options.numeric = {"color"};
   CHECK_THAT(refusal(clean_table, options), Contains("line 2: column 'color' holds 'red'"));
+  options.numeric = {"size"};
+  CHECK_THAT(refusal<OptionError>(clean_table, options), Contains("--numeric: there is no column"));
   options.only = {"size"};
   CHECK_THAT(refusal<OptionError>(clean_table, options), Contains("--only: there is no column 'size'"));
   options = targeting("kind");

@@ -121,10 +121,11 @@ class Assembly {
     }
     note_left_out(data.label_columns);
     if (roles_.bystander && names_rows(*roles_.bystander)) data.label_columns.push_back(*roles_.bystander);
-    require<DataError>(
-        !slots.empty(), "no column is left to be a feature",
-        sheet_.cols() == 1 ? ": found one column only; is --separator needed?" : "",
-        data.label_columns.empty() ? "" : ", since an index and text that hardly repeats are left out");
+    require<DataError>(!slots.empty(), "no column is left to be a feature",
+                       sheet_.cols() == 1 ? ": found one column only; is --separator needed?" : "",
+                       data.label_columns.empty() || sheet_.cols() == 1
+                           ? ""
+                           : ", since an index and text that hardly repeats are left out");
     data.features = table_.grid().view(table_.rows()).take_columns(slots).with_categorical(categorical);
     data.notes = {message("Read ", counted(table_.rows(), "row"), ": ", slots.size() - categorical.size(),
                           " numeric and ", counted(size_of(categorical), "categorical column"), ", ",

@@ -23,18 +23,27 @@ inline constexpr std::array<std::uint64_t, count> powers_of = [] {
 inline constexpr auto tens = powers_of<10, 9>;
 inline constexpr auto fives = powers_of<5, 28>;
 
-/// Appends to `number` the digits at `at`, up to `most`, which is 8 or 0. Returns how many there were.
-[[gnu::always_inline]] inline int take_digits(const char* at, int most, std::uint64_t& number) {
-  constexpr std::uint64_t each = 0x0101010101010101;
-  std::uint64_t word = word_at(at) ^ '0' * each;
-  const int count = std::min(most, first_set(((word + (0x80 - 10) * each) | word) & 0x80 * each));
-  word = word << (32 - 4 * count) << (32 - 4 * count);
-  word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FF;  // pairs of digits, then fours, then all eight
-  word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFF;
-  word = (word * 10'000 + (word >> 32U)) & 0xFFFFFFFF;
-  number = number * tens[count] + word;
-  return count;
-}
+/// The digits that eight bytes start with.
+class Digits {
+ public:
+  explicit Digits(const char* at) : word_(word_at(at) ^ '0' * each) {}
+
+  [[nodiscard]] int count() const { return first_set(((word_ + (0x80 - 10) * each) | word_) & 0x80 * each); }
+
+  /// `number` with the first `count` of them appended. There are at most `most`: 8 or, quicker, 4.
+  template <int most = 8>
+  [[nodiscard, gnu::always_inline]] std::uint64_t appended_to(std::uint64_t number, int count) const {
+    std::uint64_t word = word_ << 4 * (most - count) << 4 * (most - count);
+    word = (word * 10 + (word >> 8U)) & 0x00FF00FF00FF00FF;  // pairs of digits, then fours, then all eight
+    word = (word * 100 + (word >> 16U)) & 0x0000FFFF0000FFFF;
+    if constexpr (most == 4) return number * tens[count] + (word & 0xFFFF);
+    return number * tens[count] + ((word * 10'000 + (word >> 32U)) & 0xFFFFFFFF);
+  }
+
+ private:
+  static constexpr std::uint64_t each = 0x0101010101010101;
+  std::uint64_t word_;
+};
 
 /// A power of a tenth, as `factor` * 2^(`exponent` - 64) with the factor rounded down to 62 bits.
 struct Tenth {
@@ -89,14 +98,21 @@ inline constexpr Index simple_number_reach = 40;
     return at;
   }
   const Index whole_digits = at++ - first - (number == 0 ? 1 : 0);
-  int places = take_digits(at, 8, number);
-  if (places < 8 && !is_exponent(at + places)) {
-    value = signs[is_negative] * exactly(number) / exactly(tens[places]);
-    return at + places;
-  }
-  if (places == 8) {
-    const int more = take_digits(at + 8, 8, number);
-    places += more + take_digits(at + 16, more & 8, number);
+  const Digits head(at);
+  int places = head.count();
+  if (places < 8) {
+    number = head.appended_to(number, places);
+    if (!is_exponent(at + places)) {
+      value = signs[is_negative] * exactly(number) / exactly(tens[places]);
+      return at + places;
+    }
+  } else {
+    const Digits middle(at + 8);
+    const Digits tail(at + 16);
+    const int in_middle = middle.count();
+    const int in_tail = std::min(tail.count(), in_middle / 8 * 4);
+    number = tail.appended_to<4>(middle.appended_to(head.appended_to(number, 8), in_middle), in_tail);
+    places += in_middle + in_tail;
   }
   if (whole_digits + places > 19) return nullptr;
   at += places;

@@ -20,6 +20,13 @@ inline std::vector<std::string> column_texts(const Sheet& sheet, Index column) {
   return texts;
 }
 
+/// Whether one of the first lines is just a number, if a comma is a decimal mark.
+inline bool has_lone_number(std::string_view text) {
+  const std::vector<Record> lines = first_records({text, ';', 1});
+  return std::any_of(lines.begin(), lines.end(),
+                     [](const Record& line) { return read_number(content_of(line.text), ',').has_value(); });
+}
+
 /// The file has a row for each sample, or is a single line of labels, or is laid out as a transposed table
 /// is.
 inline Sheet open_target_sheet(const Sheet& table, const ReadOptions& options) {
@@ -27,7 +34,9 @@ inline Sheet open_target_sheet(const Sheet& table, const ReadOptions& options) {
   plain.encoding = options.encoding;
   plain.decimal = options.decimal;
   const Text text = as_utf8(open_bytes(options.target_file, plain), plain);
-  Expected expected{options.target, table.decimal() == ',' && table.separator() != ',' ? "\t;|" : "\t;|,"};
+  const bool has_decimal_commas =
+      table.decimal() == ',' && table.separator() != ',' && has_lone_number(text.bytes());
+  Expected expected{options.target, has_decimal_commas ? "\t;|" : "\t;|,"};
   if (table.separator() == ' ') expected.separators = " \t;|,";
   const Index width = find_layout(text.bytes(), plain, expected).width;
   const Index lines = count_line_ends(trimmed(text.bytes())) + 1;

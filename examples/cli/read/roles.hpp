@@ -102,7 +102,7 @@ class Roles {
 
   void force(const std::vector<std::string>& names, Wish::Type type) {
     for (const std::string& name : names) {
-      Wish& wish = wish_of(find(name, "--categorical"));
+      Wish& wish = wish_of(find(name, type == Wish::Type::numeric ? "--numeric" : "--categorical"));
       if (wish.type != Wish::Type::unread) wish = {type};
     }
   }

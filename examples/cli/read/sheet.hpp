@@ -162,12 +162,12 @@ class Sheet {
           message("A quoted cell on line ", block.line + block.spanning_line, " runs over several lines."));
       break;
     }
-    if (!is_transposed_ && records_ > 2) leave_out_totals();
+    if (records_ > 2) look_for_totals();
   }
 
-  void leave_out_totals() {
+  void look_for_totals() {
     const auto is_totals = [&](const Record& record) {
-      const std::u32string label = folded(content_of(cells_of(record, 0).next()).substr(0, 20));
+      const std::u32string label = folded(content_of(Cells(record.text, separator()).next()).substr(0, 20));
       return label == U"total" || label == U"totals" || label == U"grand total" || label == U"sum";
     };
     const Record last = record(records_ - 1);
@@ -175,6 +175,11 @@ class Sheet {
     Index alike = 0;
     for_each_record([&](const Record& record, Index) { alike += static_cast<Index>(is_totals(record)); });
     if (alike > 1) return;
+    if (is_transposed_) {
+      notes_.push_back(
+          message("Possibly a line of totals: line ", last.line, " (--ignore last leaves it out)."));
+      return;
+    }
     --records_;
     --blocks_.back().count;
     notes_.push_back(message("Left out line ", last.line, ", a row of totals."));
@@ -201,6 +206,10 @@ class Sheet {
         if (cells.is_done()) refuse_width(layout_.first);
         name_next_column(cells, layout_.first.line);
       }
+    }
+    if (names_start_records() && !is_whole(read_number(given.back(), decimal_).value_or(0))) {
+      notes_.push_back(message("Each line's first cell names its feature, even ", in_quotes(given.back()),
+                               " (--no-header reads these as values)."));
     }
     names_ = Names(std::move(given));
     if (names_.repeated().empty()) return;

@@ -136,8 +136,10 @@ class Table {
     });
   }
 
+  static bool are_few(Index some, Index others) { return 20 * some < others; }
+
   static bool are_strays(Index words, Index numbers) {
-    return words > 0 && numbers > 1 && (words == 1 || 20 * words < numbers);
+    return words > 0 && numbers > 1 && (words == 1 || are_few(words, numbers));
   }
 
   /// Settles a column read as numbers, unless it has enough words to deserve a reading as labels.
@@ -170,6 +172,7 @@ class Table {
     const Tally& words = labels.words();
     if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers().cells > words.cells)
       return true;
+    if (labels.has_fractions() && numbers.distinct > 10 && !are_few(numbers.cells, words.cells)) return true;
     const bool are_codes =
         !labels.has_fractions() && numbers.distinct <= 25 && numbers.cells >= 3 * numbers.distinct;
     return numbers.distinct > words.distinct && !are_codes;
@@ -185,17 +188,19 @@ class Table {
     column.missing = rows_ - column.words - numbers.cells;
     const bool is_open = wish.type == Wish::Type::either;
     const bool may_be_names = wish.may_be_names && column.words > 0 && column.words >= numbers.cells;
-    if (may_be_names && labels.words().distinct - labels.foreign_numbers().distinct > most_categories) {
+    const bool has_many_words = labels.words().distinct - labels.foreign_numbers().distinct > most_categories;
+    if (may_be_names && has_many_words && are_few(numbers.cells, column.words)) {
       column.type = Column::Type::crowded;
       return;
     }
     if (!labels.is_complete()) return;
     const Index distinct = numbers.distinct + labels.words().distinct;
     const Index repeats = numbers.cells + column.words - distinct;
+    const bool hardly_repeats = repeats == 0 || (distinct > 20 && 10 * repeats < distinct);
     if (is_open && (column.words == 0 || is_flawed_numeric(labels))) {
       column.type = column.words == 0 ? Column::Type::numeric : Column::Type::faulty;
       labels.to_numbers();
-    } else if (may_be_names && (repeats == 0 || (distinct > 20 && 10 * repeats < distinct))) {
+    } else if (may_be_names && (has_many_words || hardly_repeats)) {
       column.type = repeats == 0 ? Column::Type::row_names : Column::Type::crowded;
     } else {
       column.type = Column::Type::categorical;
