@@ -27,7 +27,7 @@ Outcome outcome_of(const Call& call) {
 }
 
 /// Numbers below `count`: all of them if they are few, and otherwise `most` that span them.
-std::vector<long> spread_below(long count, long most) {
+[[maybe_unused]] std::vector<long> spread_below(long count, long most) {
   std::vector<long> numbers(std::min(count, most));
   const long last = std::max<long>(detail::size_of(numbers) - 1, 1);
   for (long at = 0; at < detail::size_of(numbers); ++at) numbers[at] = at * (count - 1) / last;
