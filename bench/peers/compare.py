@@ -87,13 +87,18 @@ def main(program: str, methods: list[str]) -> int:
             job = make_job(method, kind, rows, columns, Path(folder, "table"))
             ours = run_program(job, program)
             for peer in peers:
-                line = f"{method:14}{kind:10}{rows:>8} x {columns:<6} {ours.seconds:9.5f} s  {peer.__name__:14}"
+                line = (
+                    f"{method:14}{kind:10}{rows:>8} x {columns:<6} {ours.seconds:9.5f} s  {peer.__name__:14}"
+                )
                 if (theirs := peer(job)) is None:
                     print(line, "is not installed")
                     continue
                 verdict = verdict_on(peer, job, ours, theirs, kind == "levels")
                 differ += verdict.startswith("DIFFER")
-                print(f"{line}{theirs.seconds:9.5f} s {theirs.seconds / ours.seconds:8.1f}x  {verdict}", flush=True)
+                print(
+                    f"{line}{theirs.seconds:9.5f} s {theirs.seconds / ours.seconds:8.1f}x  {verdict}",
+                    flush=True,
+                )
     return 1 if differ else 0
 
 

@@ -3,8 +3,10 @@
 
 #include "relief/plain.hpp"
 #include "relief/tables.hpp"
+#include "relieve/sampling/samplers.hpp"
 #include "relieve/search/nearest.hpp"
 #include "support/catch.hpp"
+#include "support/instruction_sets.hpp"
 
 using namespace relieve;
 
@@ -19,7 +21,10 @@ bool keeps_its_promise(const detail::Screen& screen, const detail::Space& space,
   detail::Buffer<std::uint32_t> queries;
   std::vector<float> keys((points.size() + detail::tile_rows) * detail::packet_size);
   screen.aim(packet, queries);
-  screen.measure(queries.data(), 0, points.size(), keys.data());
+  std::vector<std::int16_t> short_keys(keys.size());
+  screen.measure(queries.data(), 0, points.size(),
+                 screen.has_short_keys() ? static_cast<void*>(short_keys.data()) : keys.data());
+  if (screen.has_short_keys()) std::copy(short_keys.begin(), short_keys.end(), keys.begin());
   for (int query = 0; query < packet.count; ++query) {
     std::vector<std::pair<double, float>> measured;
     for (Index point = 0; point < points.size(); ++point) {
@@ -27,6 +32,7 @@ bool keeps_its_promise(const detail::Screen& screen, const detail::Space& space,
                             keys[point * detail::packet_size + query]);
     }
     for (const auto& [distance, key] : measured) {
+      if (key > screen.highest_key(query, distance)) return false;
       const double limit = key * screen.growth() + screen.margin(query);
       for (const auto& [other_distance, other_key] : measured) {
         if (other_key < 0 || (other_distance <= distance * (1 + 1e-12) && other_key > limit)) return false;
@@ -34,6 +40,11 @@ bool keeps_its_promise(const detail::Screen& screen, const detail::Space& space,
     }
   }
   return true;
+}
+
+template <class Screen>
+bool is_sound(const detail::DenseSpace& space, const detail::Points& points, detail::Workers& workers) {
+  return !Screen::suits(space) || keeps_its_promise(Screen(space, points, workers), space, points);
 }
 
 detail::Plan plan_for(const Features& table, Outliers outliers = Outliers::clip) {
@@ -48,18 +59,46 @@ detail::Plan plan_for(const Features& table, Outliers outliers = Outliers::clip)
 TEST_CASE("no screen can hide a nearer point") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    const Features table = tables::awkward(100, 1 + random.below(1 + random.below(40)), random);
-    detail::Workers workers({}, 0);
+    Features table =
+        tables::awkward(80, 1 + random.below(1 + random.below(seed % 10 == 0 ? 700 : 40)), random);
+    if (seed % 5 == 0) table = table.with_categorical({});
+    detail::Workers workers({1, {}, supported_sets()[random.below(detail::size_of(supported_sets()))]}, 0);
     const detail::DenseSpace space(
         table, {Scaling::minmax, static_cast<Outliers>(seed % 2), static_cast<Metric>(seed % 5 % 3), {}, {}},
         workers);
     const detail::Points points(space, {}, workers);
     CAPTURE(seed);
     REQUIRE(keeps_its_promise(detail::FloatScreen(space, points, workers), space, points));
-    if (detail::WordScreen::suits(space))
-      REQUIRE(keeps_its_promise(detail::WordScreen(space, points, workers), space, points));
-    if (detail::BitScreen::suits(space))
-      REQUIRE(keeps_its_promise(detail::BitScreen(space, points, workers), space, points));
+    REQUIRE(is_sound<detail::WordScreen>(space, points, workers));
+    REQUIRE(is_sound<detail::ShortScreen>(space, points, workers));
+    REQUIRE(is_sound<detail::ByteScreen>(space, points, workers));
+    REQUIRE(is_sound<detail::BitScreen>(space, points, workers));
+  }
+}
+
+TEST_CASE("the 8-bit screen finds the naive search's neighbours, also where its hope fails") {
+  Eigen::MatrixXd cells = tables::gaussian(9000, 64, 1);
+  const std::vector<int> labels = tables::signs_of(cells.col(0));
+  ReliefOptions options;
+  options.sampler = fixed_sampler(detail::first_numbers(40));
+  for (const bool is_rigged : {false, true}) {
+    if (is_rigged) {
+      // With a code a unit, row 0's neighbours by code are 0.98 away in every column. Its true ones, which
+      // are 0.02 away in some columns and 1.02 in the rest, differ from it by one or two codes in all of
+      // them.
+      cells = (cells.array() * 40 + 128).max(0).min(255);
+      cells.row(0).setConstant(100.49);
+      for (Index row = 1; row < 80; ++row) {
+        for (Index j = 0; j < 64; ++j)
+          cells(row, j) =
+              (row < 40 ? 99.51 : 100.51 + ((row + j) % 4 == 0 ? 0 : 1)) + 1e-5 * static_cast<double>(row);
+      }
+    }
+    options.search = Search::naive;
+    const Eigen::VectorXd expected = relieff(cells, labels, options).weights;
+    options.search = Search::scan;
+    CHECK(tables::gap_between(relieff(cells, labels, options).weights, expected) < 1e-12);
+    if (is_supported(InstructionSet::avx512)) CHECK(plan_for(cells).coding == detail::Coding::bytes);
   }
 }
 
@@ -104,10 +143,10 @@ TEST_CASE("neighbour lists hold the nearest rows with their distances") {
 TEST_CASE("the default search follows the dimension of the data, not its columns") {
   const Eigen::MatrixXd causes = tables::gaussian(40'000, 2, 1);
   Eigen::MatrixXd noise = tables::gaussian(40'000, 20, 2);
-  CHECK(plan_for(causes) == detail::Plan::tree);
-  CHECK(plan_for(causes.lazyProduct(tables::gaussian(2, 20, 3))) == detail::Plan::tree);
-  CHECK(plan_for(noise) == detail::Plan::scan_words);
-  CHECK(plan_for(noise.cwiseSign()) == detail::Plan::scan_bits);
+  CHECK(plan_for(causes).has_tree);
+  CHECK(plan_for(causes.lazyProduct(tables::gaussian(2, 20, 3))).has_tree);
+  CHECK_FALSE(plan_for(noise).has_tree);
+  CHECK(plan_for(noise.cwiseSign()).coding == detail::Coding::bits);
   noise.diagonal().setConstant(1e9);
-  CHECK(plan_for(noise, Outliers::keep) == detail::Plan::scan_floats);
+  CHECK(plan_for(noise, Outliers::keep).coding == detail::Coding::floats);
 }

@@ -34,7 +34,7 @@ class Engine {
 
   Totals run(const PairRule& rule) {
     const Space& space = index_.space();
-    const Batches batches(job_, points());
+    const Batches batches(job_, index_);
     Totals totals = empty_totals(space, job_.options.contributions);
     totals.notes.rows_not_queried = job_.rows_not_queried;
     std::vector<Account> accounts(ceil_div(batches.size(), batches.step()), Account(space));

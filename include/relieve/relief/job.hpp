@@ -99,15 +99,19 @@ struct Batch {
 class Batches {
  public:
   /// For contributions, each row is a query of its own.
-  Batches(const Job& job, const Points& points) {
+  Batches(const Job& job, const SearchIndex& index) {
+    const Points& points = index.points();
     queries_.reserve(job.queries);  // so that batches can point into it
     for (int stratum = 0; stratum < points.stratum_count(); ++stratum) {
-      Index next = size_of(queries_);
+      Index first = size_of(queries_);
       for (Id point = points.begin(stratum); point < points.end(stratum); ++point)
         add_queries(job, points, point);
-      for (; next < size_of(queries_); next += packet_size) {
-        batches_.push_back(
-            {&queries_[next], static_cast<int>(std::min(packet_size, size_of(queries_) - next)), stratum});
+      while (first < size_of(queries_)) {
+        // A tree's cells start at multiples of the packet size.
+        const Index full = index.tree() != nullptr ? round_up(first + 1, packet_size) : first + packet_size;
+        const Index last = std::min(full, size_of(queries_));
+        batches_.push_back({&queries_[first], static_cast<int>(last - first), stratum});
+        first = last;
       }
     }
   }

@@ -33,7 +33,8 @@ class Ledger {
 
   /// Counts the diffs between the query and one row of the point with these weights.
   void add(const Query& query, Id point, double miss, double hit) {
-    pairs_.add(query.row, (*points_)[point].row, miss, hit);
+    pairs_.open(query.row, miss, hit);
+    pairs_.add_other((*points_)[point].row);
   }
 
   /// Counts each query's neighbours by their shares, times `miss` as misses and times `hit` as hits.
@@ -42,9 +43,12 @@ class Ledger {
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
       if (!lists[lane].empty()) add_mass(query.times * miss, query.times * hit);
+      double open_share = -1;
       for (const Neighbor& neighbor : lists[lane]) {
-        const double weight = neighbor.share * neighbor.copies * query.times;
-        add(query, neighbor.point, weight * miss, weight * hit);
+        const double share = neighbor.share * neighbor.copies;
+        if (share != open_share)
+          pairs_.open(query.row, share * query.times * miss, share * query.times * hit);
+        open_share = pairs_.add_other((*points_)[neighbor.point].row) ? share : -1;
       }
     }
   }

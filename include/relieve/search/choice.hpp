@@ -6,11 +6,18 @@
 #include <vector>
 
 #include "relieve/search/bit_screen.hpp"
+#include "relieve/search/byte_screen.hpp"
+#include "relieve/search/short_screen.hpp"
 #include "relieve/search/word_screen.hpp"
 
 namespace relieve::detail {
 
-enum class Plan { tree, scan_bits, scan_words, scan_floats };
+enum class Coding { bits, bytes, shorts, words, floats };
+
+struct Plan {
+  Coding coding;
+  bool has_tree;
+};
 
 /// How the points are spread: the count within distance r of one of them grows as r^dimension.
 struct Spread {
@@ -47,48 +54,66 @@ inline Spread probe(const Space& space, const Points& points, Index neighbors, W
 // The costs below are nanoseconds, fitted to the search_choice study. Only their ratios matter.
 
 /// For a packet to pass one point.
-inline double cost_per_point(Plan plan, const Ruler& ruler) {
+inline double cost_per_point(Coding coding, const Ruler& ruler) {
   const auto slots = static_cast<double>(ruler.slots);
-  const double words = slots + 1.5 * static_cast<double>(ruler.slots - ruler.plain_slots);
-  if (plan == Plan::scan_bits) return 2.4 + 0.03 * slots;
-  if (plan == Plan::scan_words) return 2.4 + 0.143 * slots;
-  return plan == Plan::scan_floats ? 1.5 + 0.27 * words : 4.4 + 0.4 * words;
+  if (coding == Coding::bits) return 2.4 + 0.03 * slots;
+  if (coding == Coding::bytes) return 1.8 + 0.065 * slots;
+  if (coding == Coding::shorts) return 0.8 + 0.14 * slots;
+  if (coding == Coding::words) return 2.4 + 0.143 * slots;
+  return 1.5 + 0.27 * (slots + 1.5 * static_cast<double>(ruler.slots - ruler.plain_slots));
 }
 
-inline bool tree_is_quicker(Plan scan, const Spread& spread, const DenseSpace& space, const Points& points,
-                            Index neighbors, Index queries) {
+inline bool tree_is_quicker(Coding tree, Coding scan, const Spread& spread, const DenseSpace& space,
+                            const Points& points, Index neighbors, Index queries) {
   const auto size = static_cast<double>(points.size());
   const auto cols = static_cast<double>(space.cols());
   const double strata = points.stratum_count();
   const double queried = std::min(size, static_cast<double>(queries));
   const double packets = queried / packet_size;
-  // What a packet visits grows with the dimension, with noise in more columns, and with how far apart its
-  // queries lie, until it is everything.
+  // What a packet visits grows with the dimension, with noise in more columns, with how far apart its queries
+  // lie, and slowly with the table, until it is everything.
   const double wanted =
       static_cast<double>(neighbors) + 20 * std::sqrt(std::min<double>(size / queried, packet_size));
-  const double reached = strata * wanted * 2.2 * std::pow(2.35, spread.dimension) * (1 + cols / 4.7);
+  const double reached =
+      strata * wanted * 3.1 * std::pow(1.71, spread.dimension) * (1 + cols / 6.3) * std::cbrt(size / 1e4);
   const double visited = 1 / (1 / reached + 1 / size);
   // A scan meets points in random order, and so keeps more of them before its limits settle.
   const double settling = queried * strata * 22 * static_cast<double>(neighbors);
-  return size * (120 + 25 * cols) + packets * visited * cost_per_point(Plan::tree, space.ruler()) <
+  return size * (130 + 17 * cols) + queried * strata * 110 +
+             packets * visited * (2.2 + 1.1 * cost_per_point(tree, space.ruler())) <
          settling + packets * size * cost_per_point(scan, space.ruler());
 }
 
 inline Plan choose_plan(Search search, const DenseSpace& space, const Points& points, Index neighbors,
                         Index queries, Workers& workers) {
-  if (search == Search::tree) return Plan::tree;
-  Plan scan = WordScreen::suits(space) ? Plan::scan_words : Plan::scan_floats;
-  if (BitScreen::suits(space)) scan = Plan::scan_bits;
-  if (points.size() < 1200 || (scan == Plan::scan_bits && space.cols() > 64)) return scan;
+  const bool has_bits = BitScreen::suits(space);
+  const bool is_small = points.size() < 1200;
+  if (has_bits && search != Search::tree && (is_small || space.cols() > 64)) return {Coding::bits, false};
 
-  const Spread spread = probe(space, points, neighbors, workers);
-  // Words lose once their blur lets through several times the candidates wanted.
-  if (scan == Plan::scan_words &&
-      std::pow(1 + WordScreen::blur(space) / spread.radius, spread.dimension) > 4) {
-    scan = Plan::scan_floats;
+  const Spread spread = is_small ? Spread{1, infinity} : probe(space, points, neighbors, workers);
+  // How many times the candidates wanted a screen lets through.
+  const auto surplus = [&](double blur) { return std::pow(1 + blur / spread.radius, spread.dimension); };
+  const bool has_shorts = ShortScreen::suits(space) && surplus(ShortScreen::blur(space)) < 2;
+  const Coding tree = has_shorts ? Coding::shorts : Coding::floats;
+  Coding scan = Coding::floats;
+  if (WordScreen::suits(space) && surplus(WordScreen::blur(space)) < 4) scan = Coding::words;
+  if (has_shorts && space.cols() <= 40) scan = Coding::shorts;
+  if (!is_small && ByteScreen::suits(space) && resolve(workers.instruction_set()) == InstructionSet::avx512) {
+    // Every candidate is measured exactly. Only AVX-512 adds bytes in one step.
+    const double candidates =
+        static_cast<double>(neighbors * points.stratum_count()) * surplus(ByteScreen::blur(space));
+    const double saved = cost_per_point(scan, space.ruler()) - cost_per_point(Coding::bytes, space.ruler());
+    if (candidates * (15 + 0.08 * static_cast<double>(space.cols())) <
+        saved * static_cast<double>(points.size()) / packet_size)
+      scan = Coding::bytes;
   }
-  const bool may_choose = search == Search::automatic;
-  return may_choose && tree_is_quicker(scan, spread, space, points, neighbors, queries) ? Plan::tree : scan;
+  if (has_bits) scan = Coding::bits;
+
+  const bool may_choose = search == Search::automatic && !is_small;
+  if (search == Search::tree ||
+      (may_choose && tree_is_quicker(tree, scan, spread, space, points, neighbors, queries)))
+    return {tree, true};
+  return {scan, false};
 }
 
 }  // namespace relieve::detail

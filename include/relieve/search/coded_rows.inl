@@ -42,9 +42,9 @@ struct WholeKeys {
 };
 
 /// Covers `count` rows and the whole packet with calls to `Tile::measure`.
-template <class Tile, class Layout>
+template <class Tile, class Layout, class Key>
 void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std::uint32_t* rows, Index count,
-                   float* keys) {
+                   Key* keys) {
   const Layout local = layout;  // stores to `keys` cannot change a copy
   for (Index row = 0; row < count; row += tile_height) {
     for (Index lane = 0; lane < packet_size; lane += tile_width) {
@@ -59,11 +59,12 @@ void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std
 template <class Code>
 Rounding round_cells(const Ruler& ruler, const double* gains, const double* cells, std::uint32_t* words) {
   typedef Code Codes __attribute__((vector_size(lanes<Doubles> * sizeof(Code))));  // NOLINT(*-use-using)
-  constexpr Index per_word = 32 / std::numeric_limits<Code>::digits;
+  const Index count = round_up(ruler.numeric_slots, 32 / std::numeric_limits<Code>::digits);
+  auto* out = static_cast<Code*>(static_cast<void*>(words));
   const Ruler local = ruler;  // stores to `words` cannot change a copy
   Doubles sum{};
   Doubles error{};
-  for (Index slot = 0; slot < local.numeric_slots; slot += lanes<Doubles>) {
+  for (Index slot = 0; slot < count; slot += lanes<Doubles>) {
     const auto gain = load<Doubles>(gains + slot);
     const Doubles half = load<Doubles>(local.cap + slot) * gain * 0.5;
     const Doubles known = (load<Doubles>(cells + slot) - load<Doubles>(local.bottom + slot)) * gain;
@@ -73,11 +74,13 @@ Rounding round_cells(const Ruler& ruler, const double* gains, const double* cell
     sum += known >= 0 ? rounded : rounded + half;
     error += abs(exact - rounded);
     const Codes narrow = __builtin_convertvector(codes, Codes);
-    if (slot + lanes<Doubles> <= local.numeric_slots) {
-      store(words + slot / per_word, narrow);
+    if (slot + lanes<Doubles> <= count) {
+      store(out + slot, narrow);
     } else {
-      std::memcpy(words + slot / per_word, &narrow,
-                  ceil_div(local.numeric_slots - slot, per_word) * sizeof *words);
+      RELIEVE_UNROLL
+      for (Index lane = 0; lane < lanes<Doubles>; ++lane) {
+        if (slot + lane < count) store(out + slot + lane, Code{narrow[lane]});
+      }
     }
   }
   return {sum_lanes(sum), sum_lanes(error)};

@@ -134,8 +134,8 @@ class DenseSpace final : public Space {
     return is_bytes_ ? static_cast<const void*>(bytes_.data()) : doubles_.data();
   }
 
-  [[nodiscard]] double built_in_distance(Id a, Id b) const override {
-    return distance_(ruler_, cells(), a, b);
+  [[nodiscard]] double built_in_distance(Id a, Id b, Id next) const override {
+    return distance_(ruler_, cells(), a, b, next);
   }
 
   bool is_bytes_;

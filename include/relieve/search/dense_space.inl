@@ -48,15 +48,27 @@ inline Doubles add_term(Metric metric, Doubles total, Doubles term) {
 }
 
 template <class Cell>
-double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b) {
+double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b, Id next_row) {
+  const Cell* next = static_cast<const Cell*>(cells) + next_row * ruler.stride;
   const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.stride;
   const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.stride;
   Doubles total{};
   Index slot = 0;
-  for (; ruler.metric == Metric::manhattan && slot + lanes<Doubles> <= ruler.plain_slots;
-       slot += lanes<Doubles>) {
-    total += gaps_at<true>(ruler, a, b, slot) * load<Doubles>(ruler.reach + slot);
+  if (constexpr Index step = 4 * lanes<Doubles>;
+      ruler.metric == Metric::manhattan && ruler.plain_slots >= step) {
+    Doubles parts[4] = {};
+    for (; slot + step <= ruler.plain_slots; slot += step) {
+      RELIEVE_UNROLL
+      for (Index part = 0; part < 4; ++part) {
+        const Index at = slot + part * lanes<Doubles>;
+        parts[part] =
+            multiply_add(gaps_at<true>(ruler, a, b, at), load<Doubles>(ruler.reach + at), parts[part]);
+        __builtin_prefetch(next + at);
+      }
+    }
+    total = (parts[0] + parts[1]) + (parts[2] + parts[3]);
   }
+  __builtin_prefetch(next + slot);
   for (; slot < ruler.slots; slot += lanes<Doubles>) {
     const Doubles gaps = ruler.is_plain(slot + lanes<Doubles>) ? gaps_at<true>(ruler, a, b, slot)
                                                                : gaps_at<false>(ruler, a, b, slot);

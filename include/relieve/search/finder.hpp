@@ -30,16 +30,19 @@ class Finder {
   /// Each query's nearest rows in these strata taken together, with their shares. Valid until the next call.
   const NeighborLists& find(const std::vector<int>& strata, const Bar* bar = nullptr) {
     set_bars(bar);
-    for (std::vector<Neighbor>& list : lists_) list.clear();
-    if (sieve_) {
-      find_screened(strata);
-    } else {
+    if (!sieve_) {
       for (int lane = 0; lane < packet_.count; ++lane) find_naively(lane, strata);
+    } else if (!index_->screen()->is_coarse() || !find_hopefully(strata)) {
+      sift(strata, false);
+      for (int lane = 0; lane < packet_.count; ++lane) decide(lane);
     }
     return lists_;
   }
 
  private:
+  /// Farther than any chain of ties reaches.
+  static constexpr double past_ties = 1 + 1e-6;
+
   void set_bars(const Bar* bar) {
     bars_.clear();
     if (bar != nullptr) bars_.push_back(*bar);
@@ -55,10 +58,10 @@ class Finder {
   }
 
   void find_naively(int lane, const std::vector<int>& strata) {
-    constexpr double past_ties = 1 + 1e-6;
     const Points& points = index_->points();
     const Id query = packet_.points[lane];
     std::vector<Neighbor>& list = lists_[lane];
+    list.clear();
     double limit = infinity;
     Index room = 2 * index_->places().count();
     for (const int stratum : strata) {
@@ -73,45 +76,74 @@ class Finder {
         room = 2 * std::max(size_of(list), index_->places().count());
       }
     }
-    sort_by_distance(list);
-    index_->places().share_out(list);
+    index_->places().share_out(list, 0);
   }
 
-  void find_screened(const std::vector<int>& strata) {
-    sieve_->restart(bars_);
+  /// Fills the lists with candidates and their keys.
+  void sift(const std::vector<int>& strata, bool is_hopeful) {
+    sieve_->restart(bars_, is_hopeful);
     for (const int stratum : strata) {
       if (index_->tree() != nullptr) {
-        index_->tree()->offer(stratum, *sieve_, stack_);
+        index_->tree()->offer(stratum, *sieve_, walk_);
       } else {
         sieve_->offer(index_->points().begin(stratum), index_->points().end(stratum));
       }
     }
-    sieve_->tidy();
+    for (std::vector<Neighbor>& list : lists_) list.clear();
     sieve_->collect(lists_);
-    for (int lane = 0; lane < packet_.count; ++lane) decide(packet_.points[lane], lists_[lane]);
   }
 
-  /// Turns candidates with keys into neighbours with shares.
-  void decide(Id query, std::vector<Neighbor>& list) const {
+  /// Measures all that pass the likely margin. Returns false if their distances show that it was too small.
+  bool find_hopefully(const std::vector<int>& strata) {
+    sift(strata, true);
     const Places& places = index_->places();
-    const bool order_matters = with_distances_ || !places.are_equal();
-    if (const Index rows = rows_in(list); !order_matters && rows <= places.count()) {
-      const double share = 1 / static_cast<double>(std::max<Index>(rows, 1));
-      for (Neighbor& neighbor : list) neighbor.share = share;
-      return;
+    for (int lane = 0; lane < packet_.count; ++lane) {
+      std::vector<Neighbor>& list = lists_[lane];
+      measure(packet_.points[lane], list.data(), list.data() + list.size());
+      const double radius = places.trim(list, past_ties, 0) * past_ties;
+      if (radius < infinity &&
+          index_->screen()->highest_key(packet_.points[lane], radius) > sieve_->limit(lane))
+        return false;
+      if (!share_if_all_fit(list)) places.share_out(list, 0);
     }
-    // Those sure of a place tie with each other ahead of the rest, which gives each a whole one.
-    constexpr double nearest_of_all = -1;
-    const Screen& screen = *index_->screen();
-    const double last_key = places.trim(list, screen.growth(), screen.margin(query));
-    if (with_distances_ || !screen.is_exact(query)) {
-      for (Neighbor& neighbor : list) {
-        const bool is_sure = neighbor.distance * screen.growth() + screen.margin(query) < last_key;
-        neighbor.distance = is_sure && !order_matters ? nearest_of_all : distance(query, neighbor.point);
-      }
-      sort_by_distance(list);
+    return true;
+  }
+
+  void measure(Id query, Neighbor* first, const Neighbor* last) const {
+    const Points& points = index_->points();
+    for (; first != last; ++first) {
+      const Id next = points[first[first + 1 < last ? 1 : 0].point].row;
+      first->distance = index_->space().distance(points[query].row, points[first->point].row, next);
     }
-    places.share_out(list);
+  }
+
+  [[nodiscard]] bool order_matters() const { return with_distances_ || !index_->places().are_equal(); }
+
+  bool share_if_all_fit(std::vector<Neighbor>& list) const {
+    const Index rows = rows_in(list);
+    if (order_matters() || rows > index_->places().count()) return false;
+    const double share = 1 / static_cast<double>(std::max<Index>(rows, 1));
+    for (Neighbor& neighbor : list) neighbor.share = share;
+    return true;
+  }
+
+  /// Turns a query's candidates into neighbours with shares, measuring only those whose place is in doubt.
+  void decide(int lane) {
+    std::vector<Neighbor>& list = lists_[lane];
+    if (share_if_all_fit(list)) return;
+    const Id query = packet_.points[lane];
+    const double growth = index_->screen()->growth();
+    const double margin = index_->screen()->margin(query);
+    std::optional<double> last_key = sieve_->last_key(lane);
+    if (!last_key || rows_in(list) != size_of(list)) last_key = index_->places().trim(list, growth, margin);
+    Index sure = 0;
+    for (Index at = 0; at < size_of(list) && !order_matters(); ++at) {
+      std::swap(list[at], list[sure]);
+      sure += list[sure].distance * growth + margin < *last_key ? 1 : 0;
+    }
+    if (with_distances_ || !index_->screen()->is_exact(query))
+      measure(query, list.data() + sure, list.data() + list.size());
+    index_->places().share_out(list, sure);
   }
 
   std::optional<Sieve> sieve_;
@@ -119,7 +151,7 @@ class Finder {
   bool with_distances_;
   Packet packet_{};
   std::vector<Bar> bars_;
-  std::vector<Tree::Visit> stack_;
+  Tree::Walk walk_;
   NeighborLists lists_;
 };
 

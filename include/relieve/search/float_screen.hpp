@@ -31,7 +31,7 @@ struct FloatLayout {
 
 namespace relieve::detail {
 
-class FloatScreen final : public CodedScreen {
+class FloatScreen final : public BoxedScreen {
  public:
   /// A tree needs each key summed in one go, as its bounds are.
   FloatScreen(const DenseSpace& space, const Points& points, Workers& workers, bool for_tree = false)
@@ -59,7 +59,8 @@ class FloatScreen final : public CodedScreen {
         [&](const double* cells, std::uint32_t* words) { return margin_for(encode_row(cells, words)); });
   }
 
-  void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
+  void measure(const std::uint32_t* queries, Index first, Index count, void* out) const override {
+    auto* keys = static_cast<float*>(out);
     if (space_->cols() <= block_) return measure_(layout_, queries, words_of(first), count, keys);
     std::vector<float> part((count + tile_rows) * packet_size);
     std::fill_n(keys, count * packet_size, 0.0F);
@@ -73,13 +74,10 @@ class FloatScreen final : public CodedScreen {
     }
   }
 
-  /// See `bound_box`.
-  float bound(const std::uint32_t* queries, const float* box, float* bounds) const {
-    return bound_(layout_, queries, box, bounds);
-  }
-
-  [[nodiscard]] float word(Index point, Index word) const {
-    return __builtin_bit_cast(float, words_of(point)[word]);
+  TwoMasks bound(const std::uint32_t* queries, const std::uint32_t* boxes, const Bounds& limits,
+                 Bounds* bounds) const override {
+    return {bound_(layout_, queries, boxes, limits, bounds[0]),
+            bound_(layout_, queries, boxes + 2 * stride(), limits, bounds[1])};
   }
 
   [[nodiscard]] Index dimensions() const { return space_->cols(); }
@@ -87,7 +85,7 @@ class FloatScreen final : public CodedScreen {
   /// Where a point lies along a slot, for splitting. A category spans no more than its term in the distance.
   [[nodiscard]] float coordinate(Index point, Index slot) const {
     const Ruler& ruler = space_->ruler();
-    const float value = word(point, layout_.value_word(slot));
+    const float value = __builtin_bit_cast(float, words_of(point)[layout_.value_word(slot)]);
     return slot < ruler.numeric_slots ? value
                                       : value * static_cast<float>(ruler.reach[slot] / (ruler.top[slot] - 1));
   }

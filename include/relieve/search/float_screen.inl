@@ -43,17 +43,17 @@ void measure_floats(const FloatLayout& layout, const std::uint32_t* queries, con
   measure_tiles<FloatTile<M>>(layout, queries, rows, count, keys);
 }
 
-inline Floats clamp(Floats values, float low, float high) {
-  return min(max(values, splat<Floats>(low)), splat<Floats>(high));
+inline Floats clamp(Floats values, std::uint32_t low, std::uint32_t high) {
+  return min(max(values, splat<Floats>(as<float>(low))), splat<Floats>(as<float>(high)));
 }
 
-/// Writes each query's least possible key in a box, given as its rows' least words and then their greatest.
-/// These are the steps of `FloatTile` on the box's nearest corner, so rounding cannot overshoot.
-/// Returns the sum of the bounds.
+/// One box of `BoxedScreen::bound`. These are the steps of `FloatTile` on the box's nearest corner, so
+/// rounding cannot overshoot.
 template <Metric M>
-float bound_box(const FloatLayout& layout, const std::uint32_t* queries, const float* box, float* bounds) {
-  const float* high = box + layout.stride();
-  Floats sum{};
+std::uint32_t bound_box(const FloatLayout& layout, const std::uint32_t* queries, const std::uint32_t* box,
+                        const Bounds& limits, Bounds& bounds) {
+  std::uint32_t wanted_by = 0;
+  const std::uint32_t* high = box + layout.stride();
   for (Index first = 0; first < packet_size; first += tile_width) {
     Floats totals[2] = {};
     for (Index word = 0; word < layout.plain; ++word) {
@@ -69,12 +69,16 @@ float bound_box(const FloatLayout& layout, const std::uint32_t* queries, const f
       for (Index half = 0; half < 2; ++half) {
         const std::uint32_t* query = queries + word * packet_size + first + half * lanes<Floats>;
         const Floats nearest = clamp(load<Floats>(query), box[word], high[word]);
-        totals[half] = add_term<M>(totals[half], full_term(query, nearest, box[word + 1], box[word + 2]));
+        totals[half] = add_term<M>(
+            totals[half], full_term(query, nearest, as<float>(box[word + 1]), as<float>(box[word + 2])));
       }
     }
-    store(bounds + first, totals[0]);
-    store(bounds + first + lanes<Floats>, totals[1]);
-    sum += totals[0] + totals[1];
+    std::memcpy(&bounds.bytes[first * sizeof(float)], totals, sizeof totals);
+    RELIEVE_UNROLL
+    for (Index half = 0; half < 2; ++half) {
+      const Index lane = first + half * lanes<Floats>;
+      wanted_by |= at_most(totals[half], load<Floats>(&limits.bytes[lane * sizeof(float)])) << lane;
+    }
   }
-  return sum_lanes(sum);
+  return wanted_by;
 }

@@ -85,15 +85,31 @@ class SearchIndex {
 
   void build(const DenseSpace& space, const SearchRequest& request, Workers& workers) {
     const Plan plan = choose_plan(request.search, space, points_, places_.count(), request.queries, workers);
-    if (plan == Plan::scan_bits) {
-      screen_ = std::make_unique<BitScreen>(space, points_, workers);
-    } else if (plan == Plan::scan_words) {
-      screen_ = std::make_unique<WordScreen>(space, points_, workers);
-    } else {
-      auto floats = std::make_unique<FloatScreen>(space, points_, workers, plan == Plan::tree);
-      if (plan == Plan::tree) tree_ = std::make_unique<Tree>(*floats, points_, workers);
-      screen_ = std::move(floats);
+    if (plan.has_tree) return build_tree(space, plan.coding, workers);
+    switch (plan.coding) {
+      case Coding::bits: screen_ = std::make_unique<BitScreen>(space, points_, workers); break;
+      case Coding::bytes: screen_ = std::make_unique<ByteScreen>(space, points_, workers); break;
+      case Coding::shorts: screen_ = std::make_unique<ShortScreen>(space, points_, workers); break;
+      case Coding::words: screen_ = std::make_unique<WordScreen>(space, points_, workers); break;
+      case Coding::floats: screen_ = std::make_unique<FloatScreen>(space, points_, workers); break;
     }
+  }
+
+  void build_tree(const DenseSpace& space, Coding coding, Workers& workers) {
+    auto floats = std::make_unique<FloatScreen>(space, points_, workers, true);
+    tree_ = std::make_unique<Tree>(*floats, points_, workers);
+    std::unique_ptr<BoxedScreen> screen;
+    if (coding == Coding::shorts) {
+      floats.reset();
+      auto shorts = std::make_unique<ShortScreen>(space, points_, workers);
+      shorts->prepare_for_tree(points_.size(), workers);
+      screen = std::move(shorts);
+    } else {
+      floats->recode(points_, workers);
+      screen = std::move(floats);
+    }
+    tree_->fit(*screen, workers);
+    screen_ = std::move(screen);
   }
 
   Places places_;

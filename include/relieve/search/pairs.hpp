@@ -31,13 +31,18 @@ struct PairSpan {
 
 class Pairs {
  public:
-  void add(Id query, Id other, double miss, double hit) {
-    if (fans_.empty() || fans_.back().query != query || fans_.back().miss != miss ||
-        fans_.back().hit != hit || fans_.back().count == Fan::most_others) {
-      fans_.push_back({query, 0, miss, hit});
-    }
-    ++fans_.back().count;
+  /// Starts a fan, for `add_other` to fill.
+  void open(Id query, double miss, double hit) {
+    Fan& fan = fans_.emplace_back();
+    fan.query = query;
+    fan.miss = miss;
+    fan.hit = hit;
+  }
+
+  /// Returns whether there is room for another.
+  bool add_other(Id other) {
     others_.push_back(other);
+    return ++fans_.back().count < Fan::most_others;
   }
 
   void add(PairSpan more) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -14,10 +15,19 @@ inline constexpr Index packet_size = 32;
 /// A screen may work on up to this many points past the last one asked for.
 inline constexpr Index tile_rows = 8;
 
+/// 16-bit keys and their margins stay below these.
+inline constexpr int short_key_limit = 32'600;
+inline constexpr int short_margin_limit = 160;
+
 /// The points being queried. Lanes from `count` on repeat the last one.
 struct Packet {
   std::array<Id, packet_size> points;
   int count;
+};
+
+/// A key for each query of a packet.
+struct alignas(cache_line) Bounds {
+  std::array<std::byte, packet_size * sizeof(float)> bytes;
 };
 
 /// Gives a key for a query and a point: 0 or more, since the sieve compares their bits. Its promise:
@@ -35,10 +45,17 @@ class Screen {
   /// Lays the packet out in a thread's own buffer, for `measure`.
   virtual void aim(const Packet& packet, Buffer<std::uint32_t>& queries) const = 0;
   /// Writes `packet_size` keys for each of `count` points from `first` on.
-  virtual void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const = 0;
+  virtual void measure(const std::uint32_t* queries, Index first, Index count, void* keys) const = 0;
+  /// Keys are floats, or if this says so 16-bit integers.
+  [[nodiscard]] virtual bool has_short_keys() const { return false; }
 
   [[nodiscard]] float growth() const { return growth_; }
   [[nodiscard]] float margin(Id query) const { return margins_[query]; }
+  /// For a coarse screen, a smaller margin that is nearly always enough. `highest_key` tells when it was.
+  [[nodiscard]] virtual float likely_margin(Id query) const { return margin(query); }
+  /// For a coarse screen, the highest key that a point can have within this distance of the query.
+  [[nodiscard]] virtual double highest_key(Id /*query*/, double /*distance*/) const { return infinity; }
+  [[nodiscard]] virtual bool is_coarse() const { return false; }
   /// Whether the query's keys are in exact proportion to its distances.
   [[nodiscard]] bool is_exact(Id query) const { return margins_[query] == 0; }
 

@@ -1,98 +1,164 @@
 // Keeping the smallest keys of a whole packet at once, without a branch that depends on them.
 
-inline constexpr Index packet_vectors = packet_size / lanes<Floats>;
+/// Keys are floats or 16-bit integers. Floats from 0 up are ordered like their bits, so both go in integer
+/// lanes.
+template <class Key>
+struct SieveOf {
+  static constexpr bool is_short = sizeof(Key) == 2;
+  using Vector = std::conditional_t<is_short, Shorts, Ints>;
+  using Values = std::conditional_t<is_short, Shorts, Floats>;
+  static constexpr Index width = lanes<Vector>;
+  static constexpr Index vectors = packet_size / width;
+  static constexpr Key no_key = is_short ? short_key_limit : 1e30;  ///< above every real key
+  static constexpr Key barred = is_short ? 32'767 : 1e38;           ///< above every limit
 
-/// A bit for each query whose key is within its limit.
-inline std::uint32_t lanes_within(const float* keys, const float* limits) {
-  std::uint32_t bits = 0;
-  RELIEVE_UNROLL
-  for (Index lane = 0; lane < packet_size; lane += lanes<Floats>) {
-    bits |= at_most(load<Floats>(keys + lane), load<Floats>(limits + lane)) << lane;
+  static Key* typed(void* keys) { return static_cast<Key*>(keys); }
+  static const Key* typed(const void* keys) { return static_cast<const Key*>(keys); }
+
+  static void restart(Leaders& leaders) {
+    for (Index at = 0; at < leaders.banks * leaders.depth * packet_size; at += width)
+      store(typed(leaders.keys) + at, splat<Values>(no_key));
+    for (Index lane = 0; lane < packet_size; lane += width)
+      store(typed(&leaders.limits) + lane, splat<Values>(no_key));
   }
-  return bits;
-}
 
-/// Drops the entries that are past every query's limit, moves the others to the front, and counts them.
-/// `kept` has room for `count` numbers and receives their old places.
-inline Index keep_within(float* keys, Index count, const float* limits, Id* kept) {
-  Ints bounds[packet_vectors];
-  RELIEVE_UNROLL
-  for (Index v = 0; v < packet_vectors; ++v) bounds[v] = load<Ints>(limits + v * lanes<Ints>) + 1;
-  Index size = 0;
-  for (Index entry = 0; entry < count; ++entry) {
-    // Floats from 0 up are ordered like their bits, so a key within its limit leaves a sign bit here.
-    Ints signs{};
+  static void set_margin(Leaders& leaders, Index lane, float margin) {
+    store(typed(&leaders.margins) + lane, static_cast<Key>(margin));
+  }
+
+  /// A bit for each query whose key is at most its limit.
+  static std::uint32_t within(const void* keys, const void* limits) {
+    std::uint32_t bits = 0;
     RELIEVE_UNROLL
-    for (Index v = 0; v < packet_vectors; ++v) {
-      signs |= load<Ints>(keys + entry * packet_size + v * lanes<Ints>) - bounds[v];
+    for (Index lane = 0; lane < packet_size; lane += width) {
+      bits |= at_most(load<Values>(typed(keys) + lane), load<Values>(typed(limits) + lane)) << lane;
     }
-    kept[size] = static_cast<Id>(entry);
-    size += any_negative(signs) ? 1 : 0;
+    return bits;
   }
-  for (Index entry = 0; entry < size; ++entry) {
-    RELIEVE_UNROLL
-    for (Index lane = 0; lane < packet_size; lane += lanes<Ints>) {
-      store(keys + entry * packet_size + lane, load<Ints>(keys + kept[entry] * packet_size + lane));
-    }
-  }
-  return size;
-}
 
-/// Merges `count` entries into the leaders, and lowers the limits to match. Writes up to three entries more.
-inline void promote(Leaders& leaders, float* keys, Index count) {
-  constexpr Index batch = 4;
-  const Index depth = leaders.depth;
-  for (Index at = count * packet_size; at < round_up(count, batch) * packet_size; at += lanes<Floats>) {
-    store(keys + at, splat<Floats>(no_key));
+  static int nearer_of(const Bounds* bounds) {
+    return __builtin_popcount(within(bounds + 1, bounds)) > __builtin_popcount(within(bounds, bounds + 1))
+               ? 1
+               : 0;
   }
-  for (Index first = 0; first < count; first += batch) {
-    float* bank = leaders.keys + leaders.next_bank * depth * packet_size;
-    leaders.next_bank = leaders.next_bank + 1 < leaders.banks ? leaders.next_bank + 1 : 0;
-    for (Index lane = 0; lane < packet_size; lane += tile_width) {
-      Ints rising[batch][2];
+
+  /// Drops the entries that are past every query's limit, moves the others to the front, and counts them.
+  /// `kept` has room for `count` numbers and receives their old places.
+  static Index keep_within(void* entries, Index count, const Leaders& leaders, Id* kept) {
+    Key* keys = typed(entries);
+    Vector past[vectors];
+    RELIEVE_UNROLL
+    for (Index v = 0; v < vectors; ++v) past[v] = load<Vector>(typed(&leaders.limits) + v * width) + 1;
+    Index size = 0;
+    _Pragma("GCC unroll 4") for (Index entry = 0; entry < count; ++entry) {
+      Vector signs{};
       RELIEVE_UNROLL
-      for (Index cell = 0; cell < 2 * batch; ++cell) {
-        rising[cell / 2][cell % 2] =
-            load<Ints>(keys + (first + cell / 2) * packet_size + lane + cell % 2 * lanes<Ints>);
+      for (Index v = 0; v < vectors; ++v)
+        signs |= load<Vector>(keys + entry * packet_size + v * width) - past[v];
+      kept[size] = static_cast<Id>(entry);
+      size += any_negative(signs) ? 1 : 0;
+    }
+    for (Index entry = 0; entry < size; ++entry) {
+      const Key* source = keys + kept[entry] * packet_size;
+      RELIEVE_UNROLL
+      for (Index lane = 0; lane < packet_size; lane += width)
+        store(keys + entry * packet_size + lane, load<Vector>(source + lane));
+    }
+    return size;
+  }
+
+  static constexpr Index batch = 4;
+
+  /// Lets a batch of entries sink through a sorted bank, each place keeping the smaller key.
+  static void sink(const Key* keys, Key* bank, Index depth) {
+    constexpr Index across = vectors > 1 ? 2 : 1;
+    for (Index lane = 0; lane < packet_size; lane += across * width) {
+      Vector sinking[batch][across];
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < across * batch; ++cell) {
+        sinking[cell / across][cell % across] =
+            load<Vector>(keys + cell / across * packet_size + lane + cell % across * width);
       }
       for (Index rank = 0; rank < depth; ++rank) {
         RELIEVE_UNROLL
-        for (Index half = 0; half < 2; ++half) {
-          float* place = bank + rank * packet_size + lane + half * lanes<Ints>;
-          auto holder = load<Ints>(place);
+        for (Index v = 0; v < across; ++v) {
+          Key* place = bank + rank * packet_size + lane + v * width;
+          auto holder = load<Vector>(place);
           RELIEVE_UNROLL
           for (Index entry = 0; entry < batch; ++entry) {
-            const Ints loser = max(holder, rising[entry][half]);
-            holder = min(holder, rising[entry][half]);
-            rising[entry][half] = loser;
+            const Vector loser = max(holder, sinking[entry][v]);
+            holder = min(holder, sinking[entry][v]);
+            sinking[entry][v] = loser;
           }
           store(place, holder);
         }
       }
     }
   }
-  for (Index lane = 0; lane < packet_size; lane += lanes<Floats>) {
-    Floats last{};
-    for (Index bank = 1; bank <= leaders.banks; ++bank) {
-      last = max(last, load<Floats>(leaders.keys + (bank * depth - 1) * packet_size + lane));
-    }
-    store(&leaders.limits[lane], last * leaders.growth + load<Floats>(&leaders.margins[lane]));
-  }
-}
 
-/// Gives the barred points a key past every limit.
-inline void apply_bar(const Bar& bar, Index first, Index count, float* keys) {
-  const Ints flip = splat<Ints>(bar.bars_inside ? 0 : -1);
-  for (Index lane = 0; lane < packet_size; lane += lanes<Ints>) {
-    const auto low = load<Ints>(&bar.low[lane]);
-    const auto high = load<Ints>(&bar.high[lane]);
-    for (Index entry = 0; entry < count; ++entry) {
-      const auto tag = splat<Ints>(bar.tags[first + entry]);
-      float* place = keys + entry * packet_size + lane;
-      const Ints outside = min(max(tag, low), high) ^ tag;
-      const auto key = load<Floats>(place);
-      const auto barred = splat<Floats>(barred_key);
-      store(place, outside == 0 ? (flip == 0 ? barred : key) : (flip == 0 ? key : barred));
+  /// Merges `count` entries into the leaders, and lowers the limits to match. Writes up to three entries
+  /// more.
+  static void promote(Leaders& leaders, void* entries, Index count) {
+    const Index bank_size = leaders.depth * packet_size;
+    RELIEVE_UNROLL
+    for (Index at = 0; at < (batch - 1) * packet_size; at += width)
+      store(typed(entries) + count * packet_size + at, splat<Values>(no_key));
+    for (Index first = 0; first < count; first += batch) {
+      sink(typed(entries) + first * packet_size, typed(leaders.keys) + leaders.next_bank * bank_size,
+           leaders.depth);
+      leaders.next_bank = leaders.next_bank + 1 < leaders.banks ? leaders.next_bank + 1 : 0;
+    }
+    for (Index lane = 0; lane < packet_size; lane += width) {
+      Values last{};
+      for (Index bank = 1; bank <= leaders.banks; ++bank) {
+        last = max(last, load<Values>(typed(leaders.keys) + bank * bank_size - packet_size + lane));
+      }
+      if constexpr (!is_short) last *= leaders.growth;
+      store(typed(&leaders.limits) + lane, last + load<Values>(typed(&leaders.margins) + lane));
     }
   }
+
+  static void bar_one(void* keys, Index at) { store(typed(keys) + at, barred); }
+
+  static void apply_bar(const Bar& bar, Index first, Index count, void* keys) {
+    const Bar local = bar;  // stores to `keys` cannot change a copy
+    for (Index entry = 0; entry < count; ++entry) {
+      Key* __restrict row = typed(keys) + entry * packet_size;
+      const int tag = local.tags[first + entry];
+      const int flip = local.bars_inside ? 0 : 1;
+      for (Index lane = 0; lane < packet_size; ++lane) {
+        const int inside =
+            static_cast<int>(local.low[lane] <= tag) & static_cast<int>(tag <= local.high[lane]);
+        row[lane] = (inside ^ flip) != 0 ? barred : row[lane];
+      }
+    }
+  }
+
+  /// Lists the keys of the queries in `used` that are within their limits. `found` has room for one more than
+  /// all.
+  static Catch* list_within(const void* keys, Index count, std::uint32_t used, const Leaders& leaders,
+                            Catch* found) {
+    for (Index entry = 0; entry < count; ++entry) {
+      const Key* row = typed(keys) + entry * packet_size;
+      std::uint64_t bits = (within(row, &leaders.limits) & used) | std::uint64_t{3} << packet_size;
+      // Most entries matter to one or two queries: writing two without asking is quicker than a branch.
+      do {
+        RELIEVE_UNROLL
+        for (int turn = 0; turn < 2; ++turn, bits &= bits - 1) {
+          const int lane = __builtin_ctzll(bits);
+          *found = {static_cast<float>(load<Key>(row + lane % packet_size)), static_cast<std::int16_t>(lane),
+                    static_cast<std::int16_t>(entry)};
+          found += lane < packet_size ? 1 : 0;
+        }
+      } while (static_cast<std::uint32_t>(bits) != 0);
+    }
+    return found;
+  }
+};
+
+template <class Key>
+SieveKernels sieve_kernels() {
+  using Of = SieveOf<Key>;
+  return {Of::restart, Of::set_margin, Of::within,    Of::nearer_of,  Of::keep_within,
+          Of::promote, Of::bar_one,    Of::apply_bar, Of::list_within};
 }

@@ -38,8 +38,9 @@ class Space {
   [[nodiscard]] const std::vector<Axis>& axes_by_column() const { return axes_; }
 
   /// The one distance that decides who is a neighbour, in a unit in which no column's term exceeds 1.
-  [[nodiscard]] double distance(Id a, Id b) const {
-    return has_custom_metric() ? custom_distance(a, b) : built_in_distance(a, b);
+  /// Row `next` is fetched meanwhile.
+  [[nodiscard]] double distance(Id a, Id b, Id next = 0) const {
+    return has_custom_metric() ? custom_distance(a, b) : built_in_distance(a, b, next);
   }
   /// The same distance in the diffs' own unit.
   [[nodiscard]] double in_diff_units(double distance) const { return std::ldexp(distance, exponent_); }
@@ -57,7 +58,7 @@ class Space {
     set_reaches();
   }
 
-  [[nodiscard]] virtual double built_in_distance(Id a, Id b) const = 0;
+  [[nodiscard]] virtual double built_in_distance(Id a, Id b, Id next) const = 0;
 
  private:
   [[nodiscard]] double weight_of(Index column) const {

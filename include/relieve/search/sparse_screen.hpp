@@ -55,7 +55,7 @@ class SparseScreen final : public Screen {
     }
   }
 
-  void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
+  void measure(const std::uint32_t* queries, Index first, Index count, void* keys) const override {
     std::memcpy(keys, queries + first * packet_size, count * packet_size * sizeof(float));
   }
 

@@ -100,7 +100,7 @@ class SparseSpace final : public Space {
     }
   }
 
-  [[nodiscard]] double built_in_distance(Id a, Id b) const override {
+  [[nodiscard]] double built_in_distance(Id a, Id b, Id /*next*/) const override {
     double total = 0;
     for_each_gap(a, b, 0, cols(), [&](Index column, double gap) {
       const double term = gap * axis(column).reach;

@@ -83,8 +83,8 @@ class WordScreen final : public CodedScreen {
     }
   }
 
-  void measure(const std::uint32_t* queries, Index first, Index count, float* keys) const override {
-    measure_(layout_, queries, words_of(first), count, keys);
+  void measure(const std::uint32_t* queries, Index first, Index count, void* keys) const override {
+    measure_(layout_, queries, words_of(first), count, static_cast<float*>(keys));
   }
 
  private:

@@ -16,7 +16,19 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm256_fmadd_p
 inline std::uint32_t at_most(Doubles a, Doubles b) { return _mm256_movemask_pd(as<Doubles>(a <= b)); }
 inline std::uint32_t at_most(Floats a, Floats b) { return _mm256_movemask_ps(as<Floats>(a <= b)); }
 
+inline std::uint32_t at_most(Shorts a, Shorts b) {
+  const auto holds = as<__m256i>(a <= b);
+  return _mm_movemask_epi8(
+      _mm_packs_epi16(_mm256_castsi256_si128(holds), _mm256_extracti128_si256(holds, 1)));
+}
+
+inline bool any_negative(Shorts v) { return (_mm256_movemask_epi8(as<__m256i>(v)) & 0xaaaaaaaaU) != 0; }
 inline bool any_negative(Ints v) { return _mm256_movemask_ps(as<Floats>(v)) != 0; }
+
+inline Uints add_bytes(Uints total, Bytes v) {
+  return total + as<Uints>(_mm256_madd_epi16(_mm256_maddubs_epi16(as<__m256i>(v), _mm256_set1_epi8(1)),
+                                             _mm256_set1_epi16(1)));
+}
 
 inline __m256i count_bits_by_byte(Uints v) {
   const __m256i of_nibble =
@@ -25,10 +37,7 @@ inline __m256i count_bits_by_byte(Uints v) {
                          _mm256_shuffle_epi8(of_nibble, as<__m256i>((v >> 4U) & 0x0f0f0f0fU)));
 }
 
-inline Uints count_bits(Uints v) {
-  const __m256i pairs = _mm256_maddubs_epi16(count_bits_by_byte(v), _mm256_set1_epi8(1));
-  return as<Uints>(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-}
+inline Uints count_bits(Uints v) { return add_bytes(Uints{}, as<Bytes>(count_bits_by_byte(v))); }
 
 inline Longs count_bits(Longs v) {
   return as<Longs>(_mm256_sad_epu8(count_bits_by_byte(as<Uints>(v)), _mm256_setzero_si256()));

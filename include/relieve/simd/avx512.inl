@@ -16,7 +16,16 @@ inline Floats multiply_add(Floats a, Floats b, Floats c) { return _mm512_fmadd_p
 inline std::uint32_t at_most(Doubles a, Doubles b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
 inline std::uint32_t at_most(Floats a, Floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ); }
 
+inline std::uint32_t at_most(Shorts a, Shorts b) {
+  return _mm512_cmple_epi16_mask(as<__m512i>(a), as<__m512i>(b));
+}
+
+inline bool any_negative(Shorts v) { return _mm512_movepi16_mask(as<__m512i>(v)) != 0; }
 inline bool any_negative(Ints v) { return _mm512_movepi32_mask(as<__m512i>(v)) != 0; }
+
+inline Uints add_bytes(Uints total, Bytes v) {
+  return as<Uints>(_mm512_dpbusd_epi32(as<__m512i>(total), as<__m512i>(v), _mm512_set1_epi8(1)));
+}
 
 inline Uints count_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
 inline Longs count_bits(Longs v) { return as<Longs>(_mm512_popcnt_epi64(as<__m512i>(v))); }

@@ -34,7 +34,7 @@ RELIEVE_END_SET
 #undef RELIEVE_PRIMITIVES
 
 #define RELIEVE_PRIMITIVES "relieve/simd/avx512.inl"
-RELIEVE_BEGIN_SET("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")
+RELIEVE_BEGIN_SET("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq,avx512vnni")
 namespace relieve::detail::avx512 {
 #include RELIEVE_KERNELS
 }

@@ -15,7 +15,14 @@ inline std::uint32_t at_most(Floats a, Floats b) {
   return vaddvq_u32(vcleq_f32(a, b) & uint32x4_t{1, 2, 4, 8});
 }
 
+inline std::uint32_t at_most(Shorts a, Shorts b) {
+  return vaddvq_u16(vcleq_s16(a, b) & uint16x8_t{1, 2, 4, 8, 16, 32, 64, 128});
+}
+
+inline bool any_negative(Shorts v) { return vminvq_s16(v) < 0; }
 inline bool any_negative(Ints v) { return vminvq_s32(v) < 0; }
+
+inline Uints add_bytes(Uints total, Bytes v) { return vpadalq_u16(total, vpaddlq_u8(v)); }
 
 inline Uints count_bits(Uints v) { return as<Uints>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(as<uint8x16_t>(v))))); }
 inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(as<uint32x4_t>(count_bits(as<Uints>(v))))); }

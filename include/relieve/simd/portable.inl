@@ -20,9 +20,15 @@ inline std::uint32_t at_most(Vector a, Vector b) {
   return bits;
 }
 
-inline bool any_negative(Ints v) {
-  const auto halves = as<Longs>(v & INT32_MIN);
+template <class Vector>
+inline bool any_negative(Vector v) {
+  const auto halves = as<Longs>(v < 0);
   return (halves[0] | halves[1]) != 0;
+}
+
+inline Uints add_bytes(Uints total, Bytes v) {
+  const Uints pairs = (as<Uints>(v) & 0x00ff00ffU) + (as<Uints>(v) >> 8U & 0x00ff00ffU);
+  return total + (pairs & 0xffffU) + (pairs >> 16U);
 }
 
 inline Uints count_bits(Uints v) {

@@ -3,8 +3,9 @@
 //   vector_bytes, vector_registers   and the types in types.inl
 //   min(a, b), max(a, b)             for Doubles and Floats; `b` where either is NaN
 //   multiply_add(a, b, c)            a * b + c, for Doubles and Floats
-//   at_most(a, b)                    a bit for each lane of Doubles or Floats, set where a <= b
-//   any_negative(v)                  whether any lane of Ints is below 0
+//   at_most(a, b)                    a bit for each lane of Doubles, Floats or Shorts, set where a <= b
+//   any_negative(v)                  whether any lane of Ints or Shorts is below 0
+//   add_bytes(total, v)              each lane of Uints plus the four Bytes that lie in it
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
 //   widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
 //   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
