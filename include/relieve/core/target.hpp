@@ -203,6 +203,8 @@ Amounts amounts(const Values& values) {
 namespace detail {
 
 inline void require_cells(const Features& table) {
+  const volatile double probe = missing;  // Clang's flag sets no macro for config.hpp to see
+  require(std::isnan(probe), "relieve reads NaN as a missing cell: compile without -fno-honor-nans");
   require<DataError>(table.rows() > 0, "the table has no rows");
   require<DataError>(table.cols() > 0, "the table has no columns");
 }

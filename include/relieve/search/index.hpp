@@ -97,7 +97,7 @@ class SearchIndex {
 
   void build_tree(const DenseSpace& space, Coding coding, Workers& workers) {
     auto floats = std::make_unique<FloatScreen>(space, points_, workers, true);
-    tree_ = std::make_unique<Tree>(*floats, points_, workers);
+    TreeShape shape = Splitter(*floats, points_, workers).release();
     std::unique_ptr<BoxedScreen> screen;
     if (coding == Coding::shorts) {
       floats.reset();
@@ -108,7 +108,7 @@ class SearchIndex {
       floats->recode(points_, workers);
       screen = std::move(floats);
     }
-    tree_->fit(*screen, workers);
+    tree_ = std::make_unique<Tree>(std::move(shape), *screen, workers);
     screen_ = std::move(screen);
   }
 
