@@ -47,11 +47,11 @@ bool is_sound(const detail::DenseSpace& space, const detail::Points& points, det
   return !Screen::suits(space) || keeps_its_promise(Screen(space, points, workers), space, points);
 }
 
-detail::Plan plan_for(const Features& table, Outliers outliers = Outliers::clip) {
+detail::Plan plan_for(const Features& table, Search search = Search::automatic,
+                      Outliers outliers = Outliers::clip) {
   detail::Workers workers({}, 0);
   const detail::DenseSpace space(table, {Scaling::minmax, outliers, {}, {}, {}}, workers);
-  return detail::choose_plan(Search::automatic, space, detail::Points(space, {}, workers), 10, table.rows(),
-                             workers);
+  return detail::choose_plan(search, space, detail::Points(space, {}, workers), 10, table.rows(), workers);
 }
 
 }  // namespace
@@ -146,7 +146,7 @@ TEST_CASE("the default search follows the dimension of the data, not its columns
   CHECK(plan_for(causes).has_tree);
   CHECK(plan_for(causes.lazyProduct(tables::gaussian(2, 20, 3))).has_tree);
   CHECK_FALSE(plan_for(noise).has_tree);
-  CHECK(plan_for(noise.cwiseSign()).coding == detail::Coding::bits);
+  CHECK(plan_for(noise.cwiseSign(), Search::scan).coding == detail::Coding::bits);
   noise.diagonal().setConstant(1e9);
-  CHECK(plan_for(noise, Outliers::keep).coding == detail::Coding::floats);
+  CHECK(plan_for(noise, Search::scan, Outliers::keep).coding == detail::Coding::floats);
 }

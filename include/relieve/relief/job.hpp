@@ -53,6 +53,10 @@ struct Job {
     }
   }
 
+  [[nodiscard]] bool queries_all_once() const {
+    return queries == table.rows() && draws == static_cast<double>(queries);
+  }
+
   [[nodiscard]] Geometry geometry() const {
     return {options.scaling, options.outliers, options.metric, options.custom_metric,
             options.distance_weights};
@@ -127,8 +131,9 @@ class Batches {
   void add_queries(const Job& job, const Points& points, Id point) {
     const Id step = job.options.contributions ? 1 : points[point].count;
     for (Id first = points[point].first; first < points[point].first + points[point].count; first += step) {
-      Id times = 0;
-      for (Id member = first; member < first + step; ++member) times += job.times[points.members()[member]];
+      Id times = job.queries_all_once() ? step : 0;
+      for (Id member = first; member < first + step && !job.queries_all_once(); ++member)
+        times += job.times[points.members()[member]];
       if (times > 0) queries_.push_back({point, points.members()[first], first, step, times});
     }
   }

@@ -82,8 +82,8 @@ class Ledger {
   }
 
  private:
-  /// At 28 bytes a pair at worst, these take less memory than a quarter of a packet's rows as doubles.
-  [[nodiscard]] bool can_defer(Index pairs) const { return pairs < 2 * space_->cols(); }
+  /// At 28 bytes a pair at worst, these take less memory than half of a packet's rows as doubles.
+  [[nodiscard]] bool can_defer(Index pairs) const { return pairs < 4 * space_->cols(); }
 
   void add_to(GapSums& sums, PairSpan pairs) const {
     space_->add_gaps(pairs, 0, space_->cols(), sums.misses(), sums.hits());

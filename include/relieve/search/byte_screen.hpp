@@ -26,10 +26,44 @@ struct ByteLayout {
 
 namespace relieve::detail {
 
+/// The same rows in 15 bits: a quarter of the memory to fetch, for telling most candidates apart.
+class FinerRows : public CodedRows {
+ public:
+  FinerRows(const DenseSpace& space, const Points& points, Workers& workers)
+      : gain_(32'767 / widest_term(space)),
+        distance_(RELIEVE_KERNEL(workers.instruction_set(), finer_distance)) {
+    const std::vector<double> gains = gains_for(space, gain_);
+    const auto round = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint16_t>);
+    const Index words = ceil_div(space.cols(), 2);
+    std::vector<double> errors(points.size());
+    encode(space, points, round_up(words, cache_line / 4), workers,
+           [&](Index point, const double* cells, std::uint32_t* out) {
+             errors[point] = round(space.ruler(), gains.data(), cells, out).error;
+             std::fill(out + words, out + stride(), 0U);
+           });
+    error_ = (2 * *std::max_element(errors.begin(), errors.end()) + 1) / gain_;
+  }
+
+  /// See `Screen::estimate`.
+  double estimate(Id query, std::vector<Neighbor>& candidates) const {
+    for (Index at = 0; at < size_of(candidates); ++at) {
+      const Id next = candidates[std::min(at + 2, size_of(candidates) - 1)].point;
+      candidates[at].distance =
+          distance_(words_of(query), words_of(candidates[at].point), words_of(next), stride()) / gain_;
+    }
+    return error_;
+  }
+
+ private:
+  double gain_;
+  double error_ = 0;
+  decltype(&portable::finer_distance) distance_;
+};
+
 class ByteScreen final : public CodedScreen {
  public:
   static bool suits(const DenseSpace& space) {
-    return space.metric() == Metric::manhattan && space.ruler().numeric_slots == space.cols() &&
+    return space.metric() == Metric::manhattan && space.ruler().plain_slots == space.cols() &&
            space.cols() < 0x10000;
   }
 
@@ -43,7 +77,8 @@ class ByteScreen final : public CodedScreen {
       : layout_{ceil_div(space.cols(), 4), shift_for(space.cols())},
         gain_(top_code / widest_term(space)),
         luck_(std::ceil(in_keys(0.5 * std::sqrt(space.cols())))),
-        measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_bytes)) {
+        measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_bytes)),
+        finer_(space, points, workers) {
     const std::vector<double> gains = gains_for(space, gain_);
     const auto round = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint8_t>);
     encode_with_margins(space, points, layout_.stride(), workers,
@@ -65,6 +100,9 @@ class ByteScreen final : public CodedScreen {
   // The margin allows for the worst rounding in both the k-th key and another. The k-th's errors mostly
   // cancel.
   [[nodiscard]] bool is_coarse() const override { return true; }
+  double estimate(Id query, std::vector<Neighbor>& candidates) const override {
+    return finer_.estimate(query, candidates);
+  }
   [[nodiscard]] float likely_margin(Id query) const override { return margin(query) / 2 + luck_; }
   [[nodiscard]] double highest_key(Id query, double distance) const override {
     return std::floor(in_keys(distance * gain_ / 2) + margin(query) / 2 + 0.5);
@@ -88,6 +126,7 @@ class ByteScreen final : public CodedScreen {
   double gain_;
   float luck_;  ///< about three standard deviations of a key's error
   decltype(&portable::measure_bytes) measure_;
+  FinerRows finer_;
 };
 
 }  // namespace relieve::detail

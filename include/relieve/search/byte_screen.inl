@@ -26,3 +26,17 @@ inline void measure_bytes(const ByteLayout& layout, const std::uint32_t* queries
                           Index count, std::int16_t* keys) {
   measure_tiles<ByteTile>(layout, queries, rows, count, keys);
 }
+
+/// The distance between two rows of 15-bit codes, in whole cache lines. Fetches `next` meanwhile.
+inline std::uint32_t finer_distance(const std::uint32_t* a, const std::uint32_t* b, const std::uint32_t* next,
+                                    Index words) {
+  Uints total{};
+  for (Index word = 0; word < words; word += lanes<Uints>) {
+    __builtin_prefetch(next + word);
+    const auto left = load<Shorts>(a + word);
+    const auto right = load<Shorts>(b + word);
+    const auto gaps = as<Uints>(max(left, right) - min(left, right));
+    total += (gaps & 0xffffU) + (gaps >> 16U);
+  }
+  return sum_lanes(total);
+}

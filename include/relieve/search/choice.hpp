@@ -99,11 +99,11 @@ inline Plan choose_plan(Search search, const DenseSpace& space, const Points& po
   if (WordScreen::suits(space) && surplus(WordScreen::blur(space)) < 4) scan = Coding::words;
   if (has_shorts && space.cols() <= 40) scan = Coding::shorts;
   if (!is_small && ByteScreen::suits(space) && resolve(workers.instruction_set()) == InstructionSet::avx512) {
-    // Every candidate is measured exactly. Only AVX-512 adds bytes in one step.
+    // Every candidate is measured again. Only AVX-512 adds bytes in one step.
     const double candidates =
         static_cast<double>(neighbors * points.stratum_count()) * surplus(ByteScreen::blur(space));
     const double saved = cost_per_point(scan, space.ruler()) - cost_per_point(Coding::bytes, space.ruler());
-    if (candidates * (15 + 0.08 * static_cast<double>(space.cols())) <
+    if (candidates * (15 + 0.06 * static_cast<double>(space.cols())) <
         saved * static_cast<double>(points.size()) / packet_size)
       scan = Coding::bytes;
   }

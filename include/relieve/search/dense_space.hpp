@@ -61,7 +61,7 @@ class DenseSpace final : public Space {
     if (pairs.first != pairs.last) add_gaps_(ruler_, cells(), pairs, first, last, misses, hits);
   }
 
-  [[nodiscard]] Index slab_width() const override { return 64; }
+  [[nodiscard]] Index slab_width() const override { return cols() < 1024 ? 32 : 64; }
 
  private:
   DenseSpace(const Features& table, const Geometry& geometry, std::vector<Axis> axes, Workers& workers)

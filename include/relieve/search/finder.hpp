@@ -93,18 +93,17 @@ class Finder {
     sieve_->collect(lists_);
   }
 
-  /// Measures all that pass the likely margin. Returns false if their distances show that it was too small.
+  /// Searches with the likely margin. Returns false if the distances found show that it was too small.
   bool find_hopefully(const std::vector<int>& strata) {
     sift(strata, true);
-    const Places& places = index_->places();
     for (int lane = 0; lane < packet_.count; ++lane) {
-      std::vector<Neighbor>& list = lists_[lane];
-      measure(packet_.points[lane], list.data(), list.data() + list.size());
-      const double radius = places.trim(list, past_ties, 0) * past_ties;
-      if (radius < infinity &&
+      const double error = index_->screen()->estimate(packet_.points[lane], lists_[lane]);
+      const double last = index_->places().trim(lists_[lane], past_ties, 2 * error);
+      const double radius = (last + error) * past_ties;
+      if (last < infinity &&
           index_->screen()->highest_key(packet_.points[lane], radius) > sieve_->limit(lane))
         return false;
-      if (!share_if_all_fit(list)) places.share_out(list, 0);
+      if (!share_if_all_fit(lists_[lane])) resolve_doubts(lane, last, past_ties, 2 * error);
     }
     return true;
   }
@@ -127,22 +126,27 @@ class Finder {
     return true;
   }
 
-  /// Turns a query's candidates into neighbours with shares, measuring only those whose place is in doubt.
+  /// Turns a query's candidates into neighbours with shares.
   void decide(int lane) {
     std::vector<Neighbor>& list = lists_[lane];
     if (share_if_all_fit(list)) return;
-    const Id query = packet_.points[lane];
     const double growth = index_->screen()->growth();
-    const double margin = index_->screen()->margin(query);
+    const double margin = index_->screen()->margin(packet_.points[lane]);
     std::optional<double> last_key = sieve_->last_key(lane);
     if (!last_key || rows_in(list) != size_of(list)) last_key = index_->places().trim(list, growth, margin);
+    resolve_doubts(lane, *last_key, growth, margin);
+  }
+
+  /// Measures just the candidates whose keys are too near the last place's to be sure of one, and shares out.
+  void resolve_doubts(int lane, double last_key, double growth, double margin) {
+    std::vector<Neighbor>& list = lists_[lane];
     Index sure = 0;
     for (Index at = 0; at < size_of(list) && !order_matters(); ++at) {
       std::swap(list[at], list[sure]);
-      sure += list[sure].distance * growth + margin < *last_key ? 1 : 0;
+      sure += list[sure].distance * growth + margin < last_key ? 1 : 0;
     }
-    if (with_distances_ || !index_->screen()->is_exact(query))
-      measure(query, list.data() + sure, list.data() + list.size());
+    if (with_distances_ || margin > 0)
+      measure(packet_.points[lane], list.data() + sure, list.data() + list.size());
     index_->places().share_out(list, sure);
   }
 

@@ -62,28 +62,39 @@ inline std::uint64_t find_wanted(const ShortCodes& codes, const Packet& packet, 
                                  const Bounds& limits, Index first) {
   constexpr Index vectors = 64 / lanes<Shorts>;
   const Index slots = codes.slots;
+  const Index step = codes.column_step;
   const std::int16_t* columns = codes.columns + first;
   Shorts closest[vectors];
   RELIEVE_UNROLL
   for (Index v = 0; v < vectors; ++v) closest[v] = Shorts{} + 1;
-  for (; wanting != 0; wanting &= wanting - 1) {
-    const int lane = __builtin_ctz(wanting);
-    const std::uint32_t* query = codes.rows + packet.points[lane] * (slots + 2);
-    const auto start = static_cast<std::uint16_t>(
-        query[slots] - load<std::uint16_t>(&limits.bytes[lane * sizeof(std::int16_t)]));
-    Ushorts excess[vectors];
+  // Queries go in twos, which share their loads. An odd one goes twice.
+  constexpr Index turn = vectors <= 4 ? 2 : 1;
+  while (wanting != 0) {
+    const std::uint32_t* queries[turn];
+    Ushorts excess[turn][vectors];
     RELIEVE_UNROLL
-    for (Index v = 0; v < vectors; ++v)
-      excess[v] = load<Ushorts>(columns + slots * codes.column_step + v * lanes<Shorts>) + start;
+    for (Index q = 0, lane = 0; q < turn; ++q, wanting &= wanting - 1) {
+      lane = wanting != 0 ? __builtin_ctz(wanting) : lane;
+      queries[q] = codes.rows + packet.points[lane] * (slots + 2);
+      const auto start =
+          static_cast<std::uint16_t>(queries[q][slots] - load<std::uint16_t>(&limits.bytes[2 * lane]));
+      RELIEVE_UNROLL
+      for (Index v = 0; v < vectors; ++v)
+        excess[q][v] = load<Ushorts>(columns + slots * step + v * lanes<Shorts>) + start;
+    }
     for (Index slot = 0; slot < slots; ++slot) {
       RELIEVE_UNROLL
-      for (Index v = 0; v < vectors; ++v) {
-        excess[v] -= as<Ushorts>(min(short_lanes(query[slot]),
-                                     load<Shorts>(columns + slot * codes.column_step + v * lanes<Shorts>)));
+      for (Index cell = 0; cell < turn * vectors; ++cell) {
+        excess[cell / vectors][cell % vectors] -=
+            as<Ushorts>(min(short_lanes(queries[cell / vectors][slot]),
+                            load<Shorts>(columns + slot * step + cell % vectors * lanes<Shorts>)));
       }
     }
     RELIEVE_UNROLL
-    for (Index v = 0; v < vectors; ++v) closest[v] = min(closest[v], as<Shorts>(excess[v]));
+    for (Index cell = 0; cell < turn * vectors; ++cell) {
+      closest[cell % vectors] =
+          min(closest[cell % vectors], as<Shorts>(excess[cell / vectors][cell % vectors]));
+    }
   }
   std::uint64_t bits = 0;
   RELIEVE_UNROLL
