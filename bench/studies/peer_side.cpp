@@ -1,5 +1,5 @@
-// Our side of bench/peers/compare.py: times one method on a table from a file, and prints the seconds and then
-// the answer. The file holds doubles, column after column, with the target last.
+// Our side of bench/peers/compare.py: times one method on a table from a file, and prints the seconds and
+// then the answer. The file holds doubles, column after column, with the target last.
 #include <cstdio>
 #include <fstream>
 #include <map>
@@ -16,13 +16,14 @@ using namespace relieve;
 namespace {
 
 Eigen::VectorXd answer_of(const std::string& method, const Features& table, const Eigen::VectorXd& y) {
-  static const std::map<std::string, ReliefMethod> reliefs{
-      {"relieff", ReliefMethod::relieff},     {"surf", ReliefMethod::surf},
-      {"surfstar", ReliefMethod::surfstar},   {"multisurf", ReliefMethod::multisurf},
-      {"multisurfstar", ReliefMethod::multisurfstar}};
-  static const std::map<std::string, Criterion> criteria{{"mim", Criterion::mim},   {"mrmr", Criterion::mrmr},
-                                                         {"jmi", Criterion::jmi},   {"jmim", Criterion::jmim},
-                                                         {"cmim", Criterion::cmim}, {"disr", Criterion::disr}};
+  static const std::map<std::string, ReliefMethod> reliefs{{"relieff", ReliefMethod::relieff},
+                                                           {"surf", ReliefMethod::surf},
+                                                           {"surfstar", ReliefMethod::surfstar},
+                                                           {"multisurf", ReliefMethod::multisurf},
+                                                           {"multisurfstar", ReliefMethod::multisurfstar}};
+  static const std::map<std::string, Criterion> criteria{
+      {"mim", Criterion::mim},   {"mrmr", Criterion::mrmr}, {"jmi", Criterion::jmi},
+      {"jmim", Criterion::jmim}, {"cmim", Criterion::cmim}, {"disr", Criterion::disr}};
   static const std::map<std::string, Scaling> scalings{
       {"minmax", Scaling::minmax}, {"zscore", Scaling::zscore}, {"robust", Scaling::robust}};
   InformationOptions options;
@@ -36,8 +37,11 @@ Eigen::VectorXd answer_of(const std::string& method, const Features& table, cons
   options.bins = 10;
   options.binning = Binning::uniform;
   options.estimator = Estimator::plugin;
-  const Picks picks = pick(table, classes(y), criteria.at(method), std::min<Index>(50, table.cols()), options);
-  return Eigen::Matrix<Index, Eigen::Dynamic, 1>::Map(picks.features.data(), static_cast<Index>(picks.features.size())).cast<double>();
+  const Picks picks =
+      pick(table, classes(y), criteria.at(method), std::min<Index>(50, table.cols()), options);
+  return Eigen::Matrix<Index, Eigen::Dynamic, 1>::Map(picks.features.data(),
+                                                      static_cast<Index>(picks.features.size()))
+      .cast<double>();
 }
 
 }  // namespace
@@ -50,10 +54,12 @@ int main(int argc, char** argv) {
   const Index cols = std::stol(argv[4]);
   Eigen::MatrixXd cells(std::stol(argv[3]), cols + 1);
   std::ifstream file(argv[2], std::ios::binary);
-  if (!file.read(reinterpret_cast<char*>(cells.data()), cells.size() * static_cast<Index>(sizeof(double)))) return 1;
+  if (!file.read(reinterpret_cast<char*>(cells.data()), cells.size() * static_cast<Index>(sizeof(double))))
+    return 1;
   const Eigen::VectorXd y = cells.col(cols);
   Eigen::VectorXd answer;
-  std::printf("%.9f", relief_tables::best_seconds([&] { answer = answer_of(argv[1], cells.leftCols(cols), y); }, 1));
+  std::printf("%.9f",
+              relief_tables::best_seconds([&] { answer = answer_of(argv[1], cells.leftCols(cols), y); }, 1));
   for (const double value : answer) std::printf(" %.17g", value);
   std::puts("");
 }
