@@ -44,7 +44,7 @@ def cases() -> Iterator[Case]:
     for method in ("mrmr", "jmi", "cmim", "mim", "jmim", "disr"):
         pickers: list[Peer] = [praznik, fast_select] if method == "mrmr" else [praznik]
         for rows, columns in ((200, 20), (10_000, 2000), (500, 20_000)):
-            yield method, "levels", rows, columns, pickers if columns <= 2000 else [praznik]
+            yield method, "levels", rows, columns, pickers if columns <= 20 else [praznik]
     for method in ("ross", "kraskov"):
         for rows, columns in ((200, 20), (20_000, 20)):
             yield method, "gaussian", rows, columns, [scikit_learn]
