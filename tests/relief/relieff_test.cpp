@@ -61,7 +61,7 @@ TEST_CASE("a row a hair inside MultiSURF's radius is near, and a hair outside is
     options.sampler = fixed_sampler({0});
     options.search = search;
     Eigen::VectorXd line(6);
-    line << 0, 0, x, 1, 1, 1;
+    line << 0, 0, x, 0.93, 1, 1;
     return multisurf(line.replicate(1, 9), classes(std::vector<int>{0, 0, 1, 0, 0, 0}), options).weights[0] >
            0;
   };
