@@ -13,8 +13,11 @@ rm -rf "$system/tmp/relieve"
 copy_project "$system/tmp/relieve"
 chown -R nobody "$system/tmp/relieve"
 
+# The tests want /proc and a terminal. These mounts end with the command.
 as_user() {
-  chroot --userspec=nobody:nogroup "$system" \
+  # shellcheck disable=SC2016  # the inner shell expands it
+  unshare --mount sh -c 'mount -t proc proc "$0/proc" && mount -t devpts -o ptmxmode=666 devpts "$0/dev/pts" && "$@"' \
+    "$system" chroot --userspec=nobody:nogroup "$system" \
     env -u RELIEVE_BUILD_DIR PATH=/usr/bin:/bin HOME=/tmp RELIEVE_JOBS="$jobs" "$@"
 }
 

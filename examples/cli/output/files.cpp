@@ -34,6 +34,14 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return fs::equivalent(a, b, absent);
 }
 
+/// Whether the path is the regular file behind standard input or output. Not every system has /dev/stdin.
+bool is_open_as(const std::string& path, int descriptor) {
+  struct stat named {};
+  struct stat opened {};
+  return stat(path.c_str(), &named) == 0 && fstat(descriptor, &opened) == 0 && S_ISREG(opened.st_mode) &&
+         named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
 /// Where the file really goes, links followed.
 fs::path destination_of(const std::string& path) { return fs::weakly_canonical(fs::absolute(path)); }
 
@@ -88,12 +96,12 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
     throw std::invalid_argument("cannot write " + output + ": " + reason);
   };
   for (const std::string& input : inputs) {
-    if (is_same_file(output, input == "-" ? "/dev/stdin" : input)) {
+    if (input == "-" ? is_open_as(output, STDIN_FILENO) : is_same_file(output, input)) {
       refuse("it is an input, and inputs are never overwritten");
     }
   }
   if (output == "-") refuse("give the name of a file");
-  if (is_same_file(output, "/dev/stdout")) refuse("standard output goes there");
+  if (is_open_as(output, STDOUT_FILENO)) refuse("standard output goes there");
   const fs::path destination = destination_of(output);
   if (fs::is_directory(destination)) refuse("it is a folder");
   if (!fs::is_directory(destination.parent_path())) refuse("its folder does not exist");
