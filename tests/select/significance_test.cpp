@@ -237,6 +237,8 @@ TEST_CASE("a column is measured against its own noise, however small that is bes
 TEST_CASE("lucky shuffles of columns that otherwise score 0 do not hide a true column") {
   Eigen::MatrixXd noise = Eigen::MatrixXd::Zero(80, 79);
   noise.topRows(79).setIdentity();
+  noise.row(79).setLinSpaced(-1, 1);
+  noise.row(79) *= GENERATE(0.0, 0.1);
   Eigen::VectorXd scores = Eigen::VectorXd::Zero(80);
   scores[79] = 2;
   const Eigen::VectorXd p_values = detail::NoiseComparison(scores, noise).family_p_values();
