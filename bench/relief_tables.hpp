@@ -7,16 +7,12 @@
 
 #include "relieve/core/random.hpp"
 #include "relieve/core/scores.hpp"
+#include "support/normal.hpp"
 
 namespace relief_tables {
 
 using relieve::Index;
 using relieve::Random;
-
-inline double normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
-  return radius * std::cos(6.283185307179586 * random.uniform());
-}
 
 inline Eigen::MatrixXd gaussian(Index rows, Index cols, std::uint64_t seed = 1) {
   Random random(seed);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "relieve/information/selectors.hpp"
+#include "support/normal.hpp"
 
 namespace {
 
@@ -16,12 +17,6 @@ using relieve::Index;
 
 constexpr Index causes = 6;
 constexpr Index columns = 40;
-constexpr double pi = 3.141592653589793;
-
-double normal(relieve::Random& random) {
-  const double length = std::sqrt(-2 * std::log(1 - random.uniform()));
-  return length * std::cos(2 * pi * random.uniform());
-}
 
 /// What a cause adds to the signal: about mean 0 and variance 1 for a standard normal `x`.
 double effect(Index cause, double x) {

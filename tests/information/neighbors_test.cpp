@@ -48,8 +48,8 @@ TEST_CASE("the neighbour estimate equals the plain one, with ties and categories
   Random random(1);
   Eigen::MatrixXd X(160, 5);
   for (Index i = 0; i < X.rows(); ++i) {
-    const double x = plain::normal(random);
-    X.row(i) << x, x + plain::normal(random), std::round(4 * x + plain::normal(random)), x > 0.3 ? 1 : 0,
+    const double x = normal(random);
+    X.row(i) << x, x + normal(random), std::round(4 * x + normal(random)), x > 0.3 ? 1 : 0,
         std::round(9 * x * x);
   }
   const Features table = Features(X).with_categorical({3});

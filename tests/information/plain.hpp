@@ -10,6 +10,7 @@
 #include "relieve/core/random.hpp"
 #include "relieve/information/selectors.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/normal.hpp"
 
 namespace plain_information {
 
@@ -26,11 +27,6 @@ inline relieve::InformationOptions with(relieve::Estimator estimator) {
   relieve::InformationOptions options;
   options.estimator = estimator;
   return options;
-}
-
-inline double normal(relieve::Random& random) {
-  const double length = std::sqrt(-2 * std::log(1 - random.uniform()));
-  return length * std::cos(6.283185307179586 * random.uniform());
 }
 
 inline Eigen::VectorXd normals(Index rows, relieve::Random& random) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "relieve/relief/methods.hpp"
+#include "support/normal.hpp"
 
 namespace tables {
 
@@ -13,11 +14,6 @@ using relieve::Index;
 using relieve::Random;
 
 inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-
-inline double normal(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
-  return radius * std::cos(6.283185307179586 * random.uniform());
-}
 
 inline Eigen::MatrixXd gaussian(Index rows, Index cols, std::uint64_t seed) {
   Random random(seed);

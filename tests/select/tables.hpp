@@ -9,6 +9,7 @@
 
 #include "relieve/core/random.hpp"
 #include "relieve/core/target.hpp"
+#include "support/normal.hpp"
 
 namespace simulated {
 
@@ -24,15 +25,9 @@ struct Table {
 
 using Maker = Table (*)(Index rows, Index columns, Random& random);
 
-inline double gaussian(Random& random) {
-  constexpr double turn = 6.283185307179586;
-  const double radius = std::sqrt(-2 * std::log1p(-random.uniform()));
-  return radius * std::cos(turn * random.uniform());
-}
-
 inline Eigen::MatrixXd gaussians(Index rows, Index columns, Random& random) {
   Eigen::MatrixXd cells(rows, columns);
-  for (Index at = 0; at < cells.size(); ++at) cells(at) = gaussian(random);
+  for (Index at = 0; at < cells.size(); ++at) cells(at) = normal(random);
   return cells;
 }
 

@@ -31,9 +31,9 @@ struct alignas(cache_line) Bounds {
   std::array<std::byte, packet_size * sizeof(float)> bytes;
 };
 
-/// Gives a key for a query and a point: 0 or more, since the sieve compares their bits. Its promise:
-/// if point b is no farther from the query
-/// than point c, or ties with it, then key(b) <= key(c) * growth() + margin(query).
+/// Gives a key for a query and a point: 0 or more, since the sieve compares their bits. Its promise: if point
+/// b is no farther from the query than point c, or ties with it, then key(b) <= key(c) * growth() +
+/// margin(query).
 class Screen {
  public:
   Screen() = default;
