@@ -10,6 +10,13 @@
 #error "relieve reads NaN as a missing cell: add -fno-finite-math-only after -ffast-math or -Ofast"
 #endif
 
+// Goes before each definition in an `_impl.hpp` file. implementation.hpp says how they are compiled apart.
+#ifdef RELIEVE_SEPARATE_COMPILATION
+#define RELIEVE_INLINE
+#else
+#define RELIEVE_INLINE inline
+#endif
+
 namespace relieve {
 
 inline constexpr std::string_view version = "0.1.0";
