@@ -6,4 +6,12 @@
 #error "define RELIEVE_SEPARATE_COMPILATION for every file that uses relieve, this one included"
 #endif
 
-#include "relieve/relieve.hpp"
+#include "relieve/relief/iterated_impl.hpp"
+#include "relieve/relief/methods_impl.hpp"
+#include "relieve/relief/parts_impl.hpp"
+#include "relieve/relief/quartiles_impl.hpp"
+#include "relieve/relief/relieff_impl.hpp"
+#include "relieve/relief/rrelieff_impl.hpp"
+#include "relieve/relief/surf_impl.hpp"
+#include "relieve/relief/turf_impl.hpp"
+#include "relieve/search/nearest_impl.hpp"

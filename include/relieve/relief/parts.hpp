@@ -1,7 +1,6 @@
 // One Relief job split between machines: each queries a part of the rows against the whole table.
 #pragma once
 
-#include <utility>
 #include <vector>
 
 #include "relieve/relief/methods.hpp"
@@ -19,40 +18,14 @@ struct ReliefPart {
 };
 
 /// Part `number` of `count`. All parts must be given the same table, target, method and options.
-inline ReliefPart weigh_part(const Features& table, const Target& target, ReliefMethod method, Index number,
-                             Index count, const ReliefOptions& options = {}) {
-  detail::require(!options.contributions, "a part cannot hold contributions");
-  detail::Totals totals = detail::totals_of(method, {table, target, options, {number, count}});
-  Eigen::VectorXd sums(2 * table.cols() + 2);
-  sums << totals.misses, totals.hits, totals.miss_mass, totals.hit_mass;
-  return {number, count, std::move(sums), std::move(totals.notes)};
-}
+ReliefPart weigh_part(const Features& table, const Target& target, ReliefMethod method, Index number,
+                      Index count, const ReliefOptions& options = {});
 
 /// The whole job's result from all its parts, in any order.
-inline ReliefResult merge_parts(const std::vector<ReliefPart>& parts) {
-  const Index count = detail::size_of(parts);
-  detail::require(count > 0, "there are no parts to merge");
-  const Index size = parts.front().sums.size();
-  std::vector<const ReliefPart*> ordered(count);
-  for (const ReliefPart& part : parts) {
-    detail::require(part.count == count, "part ", part.number, " is one of ", part.count, ", and ", count,
-                    " were given");
-    detail::require_in_range(part.number, count, "part");
-    detail::require(ordered[part.number] == nullptr, "part ", part.number, " was given twice");
-    detail::require<DataError>(part.sums.size() == size && size >= 4 && size % 2 == 0, "part ", part.number,
-                               " holds ", part.sums.size(), " sums, which does not fit the table");
-    ordered[part.number] = &part;
-  }
-  Eigen::VectorXd sums = Eigen::VectorXd::Zero(size);
-  for (const ReliefPart* part : ordered) sums += part->sums;
-  const Index cols = size / 2 - 1;
-  return detail::finish({sums.head(cols),
-                         sums.segment(cols, cols),
-                         sums[size - 2],
-                         sums[size - 1],
-                         ordered.front()->notes,
-                         {},
-                         {}});
-}
+ReliefResult merge_parts(const std::vector<ReliefPart>& parts);
 
 }  // namespace relieve
+
+#ifndef RELIEVE_SEPARATE_COMPILATION
+#include "relieve/relief/parts_impl.hpp"
+#endif

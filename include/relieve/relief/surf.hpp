@@ -2,204 +2,26 @@
 // (Urbanowicz et al., 2018): all rows within a radius are neighbours, so there is no k to choose.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <numeric>
-#include <vector>
-
-#include "relieve/relief/engine.hpp"
-#include "relieve/relief/zones.hpp"
+#include "relieve/relief/options.hpp"
 
 namespace relieve {
-namespace detail {
-
-struct SurfVariant {
-  bool has_own_radius;  ///< each row's comes from its own distances
-  bool counts_far;
-};
-
-class Surf {
- public:
-  Surf(const Job& job, SurfVariant variant)
-      : job_(job),
-        variant_(variant),
-        targets_(targets_of(job.target)),
-        engine_(job, request(), cost()),
-        maker_(engine_.index(), job.options.search, engine_.workers()),
-        sheets_(one_each<Sheet>(engine_.workers(), maker_)),
-        maps_(one_each<ZoneMap>(engine_.workers(), points(), job.options.instruction_set)),
-        hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),
-        offsets_(job.table.rows()) {
-    for (Index point = 0; point < points().size(); ++point)
-      point_targets_.push_back(targets_[points()[point].row]);
-  }
-
-  Totals run() {
-    if (!variant_.has_own_radius) radius_ = mean_distance();
-    Totals totals = engine_.run([&](const Batch& batch, Hand& hand) { weigh(batch, hand); });
-    if (variant_.has_own_radius && variant_.counts_far) add_offsets(totals);
-    return totals;
-  }
-
- private:
-  static std::vector<double> targets_of(const Target& target) {
-    return target.is_classes() ? std::vector<double>(target.codes().begin(), target.codes().end())
-                               : tamed_amounts(target);
-  }
-
-  static double deviation_of(std::vector<double> values) {
-    const auto count = static_cast<double>(values.size());
-    return scale_of(Scaling::zscore, values).scale * std::sqrt(count / (count - 1));
-  }
-
-  [[nodiscard]] const Points& points() const { return engine_.points(); }
-
-  [[nodiscard]] SearchRequest request() const {
-    SearchRequest request = job_.search_request();
-    check_geometry(request.geometry, request.search, job_.table.cols());
-    request.search = Search::naive;  // the sheets do the measuring
-    if (!job_.target.is_classes()) request.tags.kinds = distinct_values(targets_).second;
-    return request;
-  }
-
-  [[nodiscard]] double cost() const {
-    const auto rows = static_cast<double>(job_.table.rows());
-    const double queries = variant_.has_own_radius ? static_cast<double>(job_.queries) : rows;
-    return rows * (queries + 100) * (1 + static_cast<double>(job_.table.cols()) / 25);
-  }
-
-  /// Over all pairs that may be neighbours. A pair from different packets is measured once and counted twice.
-  double mean_distance() {
-    std::vector<std::array<double, 2>> parts(ceil_div(points().size(), packet_size));
-    const auto measure = [&](Index first, Index last, int worker) {
-      sheets_[worker].aim(make_packet(last - first, [&](Index lane) { return first + lane; }), false);
-      const Moments within = sheets_[worker].measure(first, last);
-      const Moments after = sheets_[worker].measure(last, points().size());
-      auto& [total, pairs] = parts[first / packet_size];
-      for (Index lane = 0; lane < last - first; ++lane) {
-        total += points()[first + lane].count * (within.total(lane) + 2 * after.total(lane));
-        pairs += points()[first + lane].count * (within.rows[lane] + 2 * after.rows[lane]);
-      }
-    };
-    engine_.workers().run_ranges(points().size(), packet_size, measure, 0.25);
-    double total = 0;
-    double pairs = 0;
-    for (const auto& part : parts) {
-      total += part[0];
-      pairs += part[1];
-    }
-    return total / std::max(pairs, 1.0);
-  }
-
-  /// A distance equal to a radius but for rounding is neither near nor far.
-  [[nodiscard]] Radii radii_for(const Packet& packet, Sheet& sheet) const {
-    const Moments moments = sheet.measure(0, points().size());
-    // The error is in the distance, in the mean, and by half in the band.
-    Radii radii{{}, {}, {}, hit_gap_, 2.5 * sheet.error()};
-    for (Index lane = 0; lane < packet_size; ++lane) {
-      const double middle = variant_.has_own_radius ? moments.mean(lane) : sheet.in_own_unit(radius_);
-      const double band = (variant_.has_own_radius ? moments.deviation(lane) / 2 : 0) +
-                          middle * tie_tolerance + std::numeric_limits<double>::min();
-      radii.near[lane] = middle - band;
-      radii.far[lane] = variant_.counts_far ? middle + band : infinity;
-      radii.targets[lane] = point_targets_[packet.points[lane]];
-    }
-    return radii;
-  }
-
-  /// Fills the map from rounded distances, and from exact ones if those leave any doubt.
-  Radii find_zones(const Packet& packet, Sheet& sheet, ZoneMap& map) const {
-    for (bool may_round = true;; may_round = false) {
-      sheet.aim(packet, may_round);
-      const Radii radii = radii_for(packet, sheet);
-      bool is_in_doubt = map.fill(sheet.distances(), point_targets_.data(), radii);
-      for (int lane = 0; lane < packet.count; ++lane) {
-        const double to_copies = sheet.copy_distances()[lane];
-        is_in_doubt |= std::min(std::abs(to_copies - radii.near[lane]),
-                                std::abs(to_copies - radii.far[lane])) <= radii.doubt;
-      }
-      if (sheet.error() == 0 || !is_in_doubt) return radii;
-    }
-  }
-
-  /// A row's four means are taken here, so all its pairs go in the ledger as misses, with signed weights.
-  void weigh(const Batch& batch, Hand& hand) {
-    Sheet& sheet = sheets_[hand.worker];
-    const Radii radii = find_zones(batch.packet(), sheet, maps_[hand.worker]);
-    PerZone rows = maps_[hand.worker].count_rows();
-    PerZone weights{};
-    for (int lane = 0; lane < batch.count; ++lane) {
-      const Query& query = batch.queries[lane];
-      const double to_copies = sheet.copy_distances()[lane];
-      const Zone copies_zone = to_copies >= radii.far[lane] ? far_hit : near_hit;
-      const Id copies = copies_zone == far_hit || to_copies <= radii.near[lane] ? sheet.copies(lane) : 0;
-      rows[copies_zone][lane] += copies;
-      for (const Zone zone : {near_miss, near_hit, far_miss, far_hit}) {
-        const double sign = zone == near_miss || zone == far_hit ? 1 : -1;
-        weights[zone][lane] = sign * query.times / std::max(rows[zone][lane], 1.0);
-      }
-      if (copies > 0) hand.ledger.add(query, query.point, weights[copies_zone][lane] * copies, 0);
-      offsets_[query.row] =
-          query.times * (std::min(rows[far_miss][lane], 1.0) - std::min(rows[far_hit][lane], 1.0));
-      hand.ledger.add_mass(query.times, 0);
-    }
-    maps_[hand.worker].record(batch, weights, hand.ledger);
-  }
-
-  /// MultiSURF* scores far rows by 1 - diff. The ones cancel unless a row lacks far hits or far misses.
-  void add_offsets(Totals& totals) const {
-    const double sum = std::accumulate(offsets_.begin(), offsets_.end(), 0.0);
-    for (Index column = 0; column < job_.table.cols(); ++column) {
-      if (engine_.index().space().axes_by_column()[column].is_constant()) continue;
-      totals.misses[column] += sum / job_.draws;
-      for (Index row = 0; row < totals.row_misses.rows(); ++row)
-        totals.row_misses(row, column) += offsets_[row] / job_.draws;
-    }
-  }
-
-  const Job& job_;
-  SurfVariant variant_;
-  std::vector<double> targets_;
-  Engine engine_;
-  SheetMaker maker_;
-  std::vector<Sheet> sheets_;
-  std::vector<ZoneMap> maps_;
-  double hit_gap_;
-  double radius_ = 0;
-  std::vector<double> point_targets_;
-  std::vector<double> offsets_;
-};
-
-inline Totals surf_totals(const Job& job) { return Surf(job, {false, false}).run(); }
-inline Totals surfstar_totals(const Job& job) { return Surf(job, {false, true}).run(); }
-inline Totals multisurf_totals(const Job& job) { return Surf(job, {true, false}).run(); }
-inline Totals multisurfstar_totals(const Job& job) { return Surf(job, {true, true}).run(); }
-
-}  // namespace detail
 
 // For amounts, a hit is a row whose target is less than one standard deviation from the query's.
 
 /// Neighbours are the rows nearer than the mean distance between all rows.
-inline ReliefResult surf(const Features& table, const Target& target, const ReliefOptions& options = {}) {
-  return detail::finish(detail::surf_totals({table, target, options}));
-}
+ReliefResult surf(const Features& table, const Target& target, const ReliefOptions& options = {});
 
 /// `surf`, less the same score over the rows farther than the mean distance.
-inline ReliefResult surfstar(const Features& table, const Target& target, const ReliefOptions& options = {}) {
-  return detail::finish(detail::surfstar_totals({table, target, options}));
-}
+ReliefResult surfstar(const Features& table, const Target& target, const ReliefOptions& options = {});
 
 /// A row's neighbours are nearer than its mean distance to others, by over half their standard deviation.
-inline ReliefResult multisurf(const Features& table, const Target& target,
-                              const ReliefOptions& options = {}) {
-  return detail::finish(detail::multisurf_totals({table, target, options}));
-}
+ReliefResult multisurf(const Features& table, const Target& target, const ReliefOptions& options = {});
 
 /// `multisurf`, plus the score of sameness over the rows that are as much farther than the mean.
-inline ReliefResult multisurfstar(const Features& table, const Target& target,
-                                  const ReliefOptions& options = {}) {
-  return detail::finish(detail::multisurfstar_totals({table, target, options}));
-}
+ReliefResult multisurfstar(const Features& table, const Target& target, const ReliefOptions& options = {});
 
 }  // namespace relieve
+
+#ifndef RELIEVE_SEPARATE_COMPILATION
+#include "relieve/relief/surf_impl.hpp"
+#endif

@@ -1,0 +1,46 @@
+// The choice of a Relief rule at run time.
+#pragma once
+
+#include <utility>
+
+#include "relieve/relief/methods.hpp"
+#include "relieve/relief/quartiles_impl.hpp"
+#include "relieve/relief/relieff_impl.hpp"
+#include "relieve/relief/rrelieff_impl.hpp"
+#include "relieve/relief/surf_impl.hpp"
+
+namespace relieve {
+namespace detail {
+
+inline Totals totals_of(ReliefMethod method, const Job& job) {
+  switch (method) {
+    case ReliefMethod::relief: return relief_totals(job);
+    case ReliefMethod::relieff: return relieff_totals(job);
+    case ReliefMethod::rrelieff: return rrelieff_totals(job);
+    case ReliefMethod::quartile: return quartile_totals(job);
+    case ReliefMethod::surf: return surf_totals(job);
+    case ReliefMethod::surfstar: return surfstar_totals(job);
+    case ReliefMethod::multisurf: return multisurf_totals(job);
+    case ReliefMethod::multisurfstar: return multisurfstar_totals(job);
+  }
+  fail<OptionError>("there is no Relief method number ", static_cast<int>(method));
+}
+
+}  // namespace detail
+
+RELIEVE_INLINE ReliefResult weigh(const Features& table, const Target& target, ReliefMethod method,
+                                  const ReliefOptions& options) {
+  return detail::finish(detail::totals_of(method, {table, target, options}));
+}
+
+RELIEVE_INLINE Scorer relief_scorer(ReliefMethod method, ReliefOptions options) {
+  options.contributions = false;
+  return [method, options = std::move(options)](const Features& table, const Target& target,
+                                                const Execution& execution) {
+    ReliefOptions settings = options;
+    static_cast<Execution&>(settings) = execution;
+    return detail::finish_weights(detail::totals_of(method, {table, target, settings}));
+  };
+}
+
+}  // namespace relieve
