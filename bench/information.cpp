@@ -52,8 +52,9 @@ void picks(benchmark::State& state, Criterion criterion) {
 
 void usual_shapes(benchmark::internal::Benchmark* runs) {
   runs->Apply(timed)->ArgNames({"rows", "columns", "defaults"});
-  for (const int defaults : {0, 1})
+  for (const int defaults : {0, 1}) {
     runs->Args({50, 5, defaults})->Args({500, 20'000, defaults})->Args({10'000, 2000, defaults});
+  }
 }
 
 BENCHMARK_CAPTURE(picks, mrmr, Criterion::mrmr)

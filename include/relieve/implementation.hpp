@@ -6,6 +6,11 @@
 #error "define RELIEVE_SEPARATE_COMPILATION for every file that uses relieve, this one included"
 #endif
 
+#include "relieve/information/measures_impl.hpp"
+#include "relieve/information/selectors_impl.hpp"
+#include "relieve/prepare/binning_impl.hpp"
+#include "relieve/prepare/preparation_impl.hpp"
+#include "relieve/prepare/scalers_impl.hpp"
 #include "relieve/relief/iterated_impl.hpp"
 #include "relieve/relief/methods_impl.hpp"
 #include "relieve/relief/parts_impl.hpp"

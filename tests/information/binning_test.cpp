@@ -53,15 +53,15 @@ TEST_CASE("edges are equal steps or interpolated quantiles") {
 
 TEST_CASE("the rules give their counts of bins") {
   BinningOptions options;
-  CHECK(bin_count(options, 10) == 5);
-  CHECK(bin_count(options, 1000) == 6);
-  CHECK(bin_count(options, 1'000'000) == 8);
+  CHECK(detail::bin_count(options, 10) == 5);
+  CHECK(detail::bin_count(options, 1000) == 6);
+  CHECK(detail::bin_count(options, 1'000'000) == 8);
   options.bin_rule = BinRule::square_root;
-  CHECK(bin_count(options, 100) == 10);
-  CHECK(bin_count(options, 101) == 11);
-  CHECK(bin_count(options, 1) == 2);
+  CHECK(detail::bin_count(options, 100) == 10);
+  CHECK(detail::bin_count(options, 101) == 11);
+  CHECK(detail::bin_count(options, 1) == 2);
   options.bin_rule = BinRule::sturges;
-  CHECK(bin_count(options, 1000) == 11);
+  CHECK(detail::bin_count(options, 1000) == 11);
 }
 
 TEST_CASE("a rare flag and a mostly-zero column keep their information") {

@@ -1,6 +1,7 @@
 #include "relieve/information/measures.hpp"
 
 #include "information/plain.hpp"
+#include "relieve/information/counter.hpp"
 #include "support/catch.hpp"
 
 namespace measures_test {
@@ -34,8 +35,9 @@ void check_count(const std::vector<detail::CodedTable>& tables, const std::vecto
 
 std::vector<plain::Levels> plain_levels(const Features& table, const BinningOptions& options) {
   std::vector<plain::Levels> levels(table.cols());
-  for (Index j = 0; j < table.cols(); ++j)
+  for (Index j = 0; j < table.cols(); ++j) {
     levels[j] = plain::levels_of(table.column(j), table.is_categorical(j), options);
+  }
   return levels;
 }
 
@@ -78,8 +80,9 @@ TEST_CASE("categories of many levels are counted against each other and against 
   Random random(rows);
   Eigen::MatrixXd X(rows, 6);
   Index column = 0;
-  for (const Index count : {3, 20, 60, 256, 257, 40})
+  for (const Index count : {3, 20, 60, 256, 257, 40}) {
     X.col(column++) = plain::whole_numbers(rows, count, random);
+  }
   X(7, 2) = plain::blank;
   X.col(5) /= 4;
   const Features table = Features(X).with_all_categorical();

@@ -9,6 +9,7 @@
 
 #include "relieve/core/random.hpp"
 #include "relieve/information/selectors.hpp"
+#include "relieve/prepare/binning_edges.hpp"
 #include "support/instruction_sets.hpp"
 #include "support/normal.hpp"
 
@@ -77,8 +78,9 @@ inline Levels quantile_bins(const Eigen::VectorXd& cells, const Levels& sorted, 
   Levels levels;
   for (const double cell : cells) {
     double bin = 0;
-    for (Index j = 1; j < bins; ++j)
+    for (Index j = 1; j < bins; ++j) {
       bin += (quantiles[j] == quantiles[j - 1] ? cell > quantiles[j] : cell >= quantiles[j]) ? 1 : 0;
+    }
     levels.push_back(bin);
   }
   return levels;
@@ -87,7 +89,7 @@ inline Levels quantile_bins(const Eigen::VectorXd& cells, const Levels& sorted, 
 /// Numbers that are equal where the cells share a level.
 inline Levels levels_of(const Eigen::VectorXd& cells, bool is_categorical,
                         const relieve::BinningOptions& options) {
-  const Index bins = relieve::bin_count(options, cells.size());
+  const Index bins = relieve::detail::bin_count(options, cells.size());
   Levels sorted;
   std::copy_if(cells.begin(), cells.end(), std::back_inserter(sorted),
                [](double x) { return !std::isnan(x); });
@@ -96,8 +98,9 @@ inline Levels levels_of(const Eigen::VectorXd& cells, bool is_categorical,
   Levels levels(cells.begin(), cells.end());
   if (!is_categorical && options.binning == relieve::Binning::uniform && distinct > 1) {
     const auto count = static_cast<double>(bins);
-    for (double& x : levels)
+    for (double& x : levels) {
       x = std::min(std::floor((x - sorted[0]) * count / (sorted.back() - sorted[0])), count - 1);
+    }
   } else if (!is_categorical && distinct > bins) {
     levels = quantile_bins(cells, sorted, bins);
   }
@@ -108,8 +111,9 @@ inline Levels levels_of(const Eigen::VectorXd& cells, bool is_categorical,
 inline Levels pairs_of(const Levels& a, const Levels& b) {
   std::map<std::pair<double, double>, double> numbers;
   Levels pairs;
-  for (std::size_t i = 0; i < a.size(); ++i)
+  for (std::size_t i = 0; i < a.size(); ++i) {
     pairs.push_back(numbers.try_emplace({a[i], b[i]}, numbers.size()).first->second);
+  }
   return pairs;
 }
 

@@ -1,6 +1,7 @@
 #include <Eigen/SparseCore>
 
 #include "information/plain.hpp"
+#include "relieve/information/greedy.hpp"
 #include "support/catch.hpp"
 
 namespace selectors_test {
@@ -47,8 +48,9 @@ TEST_CASE("every criterion picks as its plain definition does") {
   const InformationOptions options = plain::with(Estimator::plugin);
   const plain::Levels target = plain::levels_of(y, false, options);
   std::vector<plain::Levels> levels;
-  for (Index j = 0; j < X.cols(); ++j)
+  for (Index j = 0; j < X.cols(); ++j) {
     levels.push_back(plain::levels_of(X.col(j), table.is_categorical(j), options));
+  }
 
   for (const Criterion criterion : plain::criteria) {
     const Picks picks = pick(table, amounts(y), criterion, all_columns, options);
@@ -57,8 +59,9 @@ TEST_CASE("every criterion picks as its plain definition does") {
     Eigen::VectorXd scores = Eigen::VectorXd::Zero(12);
     for (Index at = 0; at < 12; ++at) {
       CAPTURE(criterion, at);
-      for (Index j = 0; j < 12; ++j)
+      for (Index j = 0; j < 12; ++j) {
         scores[j] = scores[j] > -1e9 ? plain::score(criterion, levels[j], target, earlier) : -1e9;
+      }
       const double best = scores.maxCoeff();
       const Index column =
           std::find_if(scores.begin(), scores.end(), [&](double s) { return s > best - 1e-10; }) -
@@ -109,9 +112,11 @@ TEST_CASE("too little memory for columns to wait changes nothing") {
   const Target y = amounts(noisy_signal(X, random));
   InformationOptions options;
   options.forced = {5, 1, 2};
+  std::vector<bool> is_free(12, true);
+  for (const Index column : options.forced) is_free[column] = false;
   for (const Criterion criterion : {Criterion::mrmr, Criterion::cmim, Criterion::jmi}) {
     detail::TargetJob job(table, y, options, 12);
-    detail::Greedy greedy(job, {criterion, options, 400}, detail::free_columns(12, options), 12, 0);
+    detail::Greedy greedy(job, {criterion, options, 400}, is_free, 12, 0);
     check_same(greedy.run(options.forced), pick(table, y, criterion, 12, options));
   }
 }
@@ -321,6 +326,7 @@ TEST_CASE("the selectors refuse bad input") {
   CHECK_THROWS_WITH(run(1, {2}, {2}), Contains("column 2 is both forced and excluded"));
   CHECK_THROWS_WITH(run(1, {0, 1}, {}), Contains("2 columns are forced"));
   CHECK_THROWS_WITH(run(all_columns, {}, {0, 1, 2, 3}), Contains("every column is excluded"));
+  CHECK_THROWS_WITH(pick(sum.X, sum.y, static_cast<Criterion>(7), 1), Contains("no criterion number 7"));
   CHECK_THROWS_AS(mrmr(sum.X.topRows(5), sum.y, 1), DataError);
   CHECK_THROWS_AS(mrmr(sum.X, classes(Columns(20, 1)), 1), DataError);
 }

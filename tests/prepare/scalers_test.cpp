@@ -1,6 +1,7 @@
 #include "relieve/prepare/scalers.hpp"
 
 #include "relieve/core/random.hpp"
+#include "relieve/prepare/scales.hpp"
 #include "support/catch.hpp"
 
 using namespace relieve;

@@ -1,16 +1,21 @@
 // How many points lie in a box around each of them.
 #pragma once
 
-#include <Eigen/Core>
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <functional>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "relieve/information/coded_column.hpp"
 #include "relieve/prepare/binning_edges.hpp"
 
 namespace relieve::detail {
+
+/// Points, as their coordinates on each axis.
+using Axes = std::vector<std::vector<double>>;
 
 /// The places from `first` up to `last` among ascending values.
 struct Window {
@@ -42,19 +47,19 @@ class Marks {
   std::vector<Count> sums_;
 };
 
-/// For two axes. A sweep along the first marks the points on the second, and looks as it enters and leaves
+/// For two axes. A sweep along the first marks the points on the `second`, and looks as it enters and leaves
 /// each strip.
-inline std::vector<Index> count_by_sweep(const Eigen::MatrixXd& points, const std::vector<double>& radii,
+inline std::vector<Index> count_by_sweep(const std::vector<double>& second, const std::vector<double>& radii,
                                          const std::vector<Window>& strips) {
-  const Index size = points.rows();
-  std::vector<double> heights(points.col(1).begin(), points.col(1).end());
-  std::sort(heights.begin(), heights.end());
+  const Index size = size_of(second);
+  std::vector<double> heights = second;
+  std::sort(heights.data(), heights.data() + size);
   Codes ends{{}, size + 1};
   std::vector<Window> windows;
   for (Index at = 0; at < size; ++at) {
     ends.of_row.push_back(static_cast<Count>(strips[at].first));
     ends.of_row.push_back(static_cast<Count>(strips[at].last));
-    windows.push_back(window_around(heights, points(at, 1), radii[at]));
+    windows.push_back(window_around(heights, second[at], radii[at]));
   }
   std::vector<Count> order(2 * size);
   std::iota(order.begin(), order.end(), 0);
@@ -62,37 +67,46 @@ inline std::vector<Index> count_by_sweep(const Eigen::MatrixXd& points, const st
   Index marked = 0;
   std::vector<Index> counts(size);
   for (const Count end : sorted_by(ends, order)) {
-    while (marked < ends.of_row[end]) marks.add(bin_of(heights, points(marked++, 1)) - 1);
+    while (marked < ends.of_row[end]) marks.add(bin_of(heights, second[marked++]) - 1);
     counts[end / 2] = marks.within(windows[end / 2]) - counts[end / 2];
   }
   return counts;
 }
 
 /// For any number of axes, by looking at every point of each strip.
-inline std::vector<Index> count_by_scan(const Eigen::MatrixXd& points, const std::vector<double>& radii,
+inline std::vector<Index> count_by_scan(Axes points, const std::vector<double>& radii,
                                         const std::vector<Window>& strips) {
-  std::vector<Index> counts(points.rows());
-  Eigen::ArrayXd gaps(points.rows());
-  for (Index at = 0; at < points.rows(); ++at) {
-    const Index size = counts[at] = strips[at].last - strips[at].first;
-    if (points.cols() == 1) continue;
-    gaps.head(size) = 0;
-    for (Index axis = 1; axis < points.cols(); ++axis) {
-      const auto others = points.col(axis).segment(strips[at].first, size).array();
-      gaps.head(size) = gaps.head(size).max((others - points(at, axis)).abs());
+  for (std::vector<double>& axis : points) axis.resize(axis.size() + vector_run);
+  std::vector<Index> counts(strips.size());
+  for (Index at = 0; at < size_of(strips); ++at) {
+    for (Index first = strips[at].first; first < strips[at].last; first += vector_run) {
+      std::array<double, vector_run> gaps{};
+      for (Index axis = 1; axis < size_of(points); ++axis) {
+        const double center = points[axis][at];
+        const double* others = points[axis].data() + first;
+        RELIEVE_UNROLL
+        for (Index i = 0; i < vector_run; ++i) gaps[i] = std::max(std::abs(others[i] - center), gaps[i]);
+      }
+      const double* last = gaps.data() + std::min(vector_run, strips[at].last - first);
+      for (const double* gap = gaps.data(); gap != last; ++gap) {
+        counts[at] += static_cast<Index>(*gap <= radii[at]);
+      }
     }
-    counts[at] = (gaps.head(size) <= radii[at]).count();
   }
   return counts;
 }
 
 /// For each point, how many are within its radius on every axis. They come in order of the first axis.
-inline std::vector<Index> count_within(const Eigen::MatrixXd& points, const std::vector<double>& radii) {
-  const std::vector<double> sorted(points.col(0).begin(), points.col(0).end());
-  std::vector<Window> strips;
-  strips.reserve(sorted.size());
-  for (Index at = 0; at < points.rows(); ++at) strips.push_back(window_around(sorted, sorted[at], radii[at]));
-  return points.cols() == 2 ? count_by_sweep(points, radii, strips) : count_by_scan(points, radii, strips);
+inline std::vector<Index> count_within(Axes points, const std::vector<double>& radii) {
+  std::vector<Window> strips(radii.size());
+  std::vector<Index> counts(radii.size());
+  for (Index at = 0; at < size_of(radii); ++at) {
+    strips[at] = window_around(points[0], points[0][at], radii[at]);
+    counts[at] = strips[at].last - strips[at].first;
+  }
+  if (points.size() == 1) return counts;
+  return points.size() == 2 ? count_by_sweep(points[1], radii, strips)
+                            : count_by_scan(std::move(points), radii, strips);
 }
 
 }  // namespace relieve::detail

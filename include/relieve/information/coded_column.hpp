@@ -100,8 +100,9 @@ struct Crosswise {
 template <class Visit>
 void for_each_row_in(const Word* plane, Index words, Visit visit) {
   for (Index word = 0; word < words; ++word) {
-    for (Word bits = plane[word]; bits != 0; bits &= bits - 1)
+    for (Word bits = plane[word]; bits != 0; bits &= bits - 1) {
       visit(word * word_bits + __builtin_ctzll(bits));
+    }
   }
 }
 

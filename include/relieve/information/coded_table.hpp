@@ -10,11 +10,16 @@
 
 namespace relieve::detail {
 
-/// The target as a table of one column, which it must outlive.
+template <class Number>
+Features as_column(const std::vector<Number>& numbers) {
+  Eigen::MatrixXd column(size_of(numbers), 1);
+  std::copy(numbers.begin(), numbers.end(), column.data());
+  return {std::move(column)};
+}
+
+/// The target as a table of one column.
 inline Features as_column(const Target& target) {
-  if (!target.is_classes()) return Eigen::Map<const Eigen::VectorXd>(target.values().data(), target.size());
-  return Features(Eigen::Map<const Eigen::VectorXi>(target.codes().data(), target.size()))
-      .with_all_categorical();
+  return target.is_classes() ? as_column(target.codes()).with_all_categorical() : as_column(target.values());
 }
 
 /// A rough time for coding the table on one thread.
@@ -40,8 +45,9 @@ class CodedTable {
     if (table.is_sparse()) {
       std::vector<ColumnReader> readers = one_each<ColumnReader>(workers, table);
       const auto code_range = [&](Index first, Index last, int worker) {
-        for (Index column = first; column < last; ++column)
+        for (Index column = first; column < last; ++column) {
           code(column, readers[worker].nonzeros(column), worker);
+        }
       };
       workers.run_ranges(cols(), std::min<Index>(ceil_div(cols(), 8 * Index{workers.size()}), 1024),
                          code_range, until);

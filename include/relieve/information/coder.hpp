@@ -45,8 +45,9 @@ class CategoryNumbers {
   Count operator()(double cell) {
     const auto key = portable::as<std::uint64_t>(std::isnan(cell) ? missing : cell + 0.0);  // -0 is 0
     if (const Slot& slot = slot_of(key); slot.number != unused) return slot.number;
-    if (size_ * Index{size_ < 512 ? 16 : 2} >= size_of(slots_))
+    if (size_ * Index{size_ < 512 ? 16 : 2} >= size_of(slots_)) {
       grow();  // collisions cost most while in cache
+    }
     slot_of(key) = {key, size_};
     return size_++;
   }
@@ -93,7 +94,7 @@ class alignas(cache_line) Coder {
         arena_(block_bytes) {}
 
   CodedColumn code(const double* data, Index column, bool is_categorical) {
-    const ColumnCells cells = checked_cells(data, rows_, column);
+    const ColumnCells cells{data, rows_, checked_bounds(data, rows_, column)};
     const std::vector<double>* edges =
         is_categorical ? finder_.edges_by_value(cells, most_planes - 1) : &finder_.edges(cells);
     if (edges != nullptr && size_of(*edges) + 2 <= most_planes) return planes_by_edges(data, *edges);
@@ -172,8 +173,9 @@ class alignas(cache_line) Coder {
     auto* next = arena_.take<Count>(
         std::accumulate(first, last, Index{0}, [](Index sum, Bin bin) { return sum + bin.size; }));
     const RareLevels rare{last - first, next};
-    for (; first != last; ++first)
+    for (; first != last; ++first) {
       for_each_row_in(first->plane, words_, [&](Index row) { *next++ = static_cast<Count>(row); });
+    }
     return rare;
   }
 
@@ -242,8 +244,9 @@ class alignas(cache_line) Coder {
     std::partial_sum(coded.sizes, coded.sizes + last, next.begin() + 1);
     auto* list = arena_.take<Count>(next[last]);
     for (Index at = 0; at < size_of(codes_); ++at) {
-      if (codes_[at] != last)
+      if (codes_[at] != last) {
         list[next[codes_[at]]++] = static_cast<Count>(nonzeros != nullptr ? nonzeros[at].row : at);
+      }
     }
     coded.list = list;
     return coded;

@@ -96,11 +96,13 @@ class alignas(cache_line) Counter {
     const Index common_cells = cells - 1 - y.rare.count;
     count_shared_(x.planes, common_levels, y.planes, common_cells, words_, table, cells);
     const Count* rows = x.rare.rows;
-    for (Index level = common_levels; level + 1 < x.levels; rows += x.sizes[level++])
+    for (Index level = common_levels; level + 1 < x.levels; rows += x.sizes[level++]) {
       count_listed_(rows, x.sizes[level], y.planes, cells - 1, words_, table + level * cells, 1);
+    }
     rows = y.rare.rows;
-    for (Index cell = common_cells; cell + 1 < cells; rows += y.sizes[cell++])
+    for (Index cell = common_cells; cell + 1 < cells; rows += y.sizes[cell++]) {
       count_listed_(rows, y.sizes[cell], x.planes, common_levels, words_, table + cell, cells);
+    }
   }
 
   /// Adds X by looking up the cell of each row.
@@ -139,10 +141,12 @@ class alignas(cache_line) Counter {
   static void complete_table(Count* table, const Count* row_sums, Index rows, const Count* column_sums,
                              Index columns) {
     Count* last_row = table + (rows - 1) * columns;
-    for (Index j = 0; j + 1 < columns; ++j)
+    for (Index j = 0; j + 1 < columns; ++j) {
       last_row[j] = column_sums[j] - sum_of(table + j, rows - 1, columns);
-    for (Index i = 0; i < rows; ++i, table += columns)
+    }
+    for (Index i = 0; i < rows; ++i, table += columns) {
       table[columns - 1] = row_sums[i] - sum_of(table, columns - 1, 1);
+    }
   }
 
   static Count sum_of(const Count* counts, Index size, Index step) {
@@ -158,8 +162,9 @@ class alignas(cache_line) Counter {
     std::array<Count, CodedColumn::most_bytes> totals;  // NOLINT(*-member-init)
     Index first = 0;
     for (const Partner::Stratum& stratum : partner_->strata) {
-      for (Index level = 0; level < levels; ++level)
+      for (Index level = 0; level < levels; ++level) {
         totals[level] = sum_of(table + level * cells + first, stratum.end - first, 1);
+      }
       add_stratum(stratum, totals.data(), levels);
       first = stratum.end;
     }
@@ -273,9 +278,7 @@ class alignas(cache_line) Counter {
 /// The counts of `x` against `y`, given `given` if that is not null. Each table's columns are taken jointly.
 inline Dependence joint_dependence(const Features& x, const Features& y, const Features* given,
                                    const BinningOptions& options, bool with_chance) {
-  const Codes levels = joint_codes(x, options);
-  const Features column =
-      Eigen::Map<const Eigen::Matrix<Count, Eigen::Dynamic, 1>>(levels.of_row.data(), x.rows());
+  const Features column = as_column(joint_codes(x, options).of_row);
   Workers alone(Execution{}, 0);
   const CodedTable table(column.with_all_categorical(), options, alone);
   const Codes strata = given != nullptr ? joint_codes(*given, options) : Codes{};

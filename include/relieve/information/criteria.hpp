@@ -6,20 +6,7 @@
 
 #include "relieve/information/estimates.hpp"
 
-namespace relieve {
-
-/// The score of a column X, for a target Y and earlier picks s. With no earlier pick it is always I(X;Y).
-enum class Criterion {
-  mim,            ///< I(X;Y)
-  mrmr,           ///< I(X;Y) - mean I(X;s) (Peng, Long and Ding 2005)
-  mrmr_quotient,  ///< I(X;Y) / (mean I(X;s) + a small floor)
-  jmi,            ///< sum I(X,s;Y) (Yang and Moody 1999)
-  jmim,           ///< min I(X,s;Y) (Bennasar, Hicks and Setchi 2015)
-  cmim,           ///< min(I(X;Y), min I(X;Y|s)) (Fleuret 2004)
-  disr,           ///< sum I(X,s;Y) / H(X,s,Y) (Meyer and Bontempi 2006)
-};
-
-namespace detail {
+namespace relieve::detail {
 
 /// A criterion as a running value for each column, which takes in one earlier pick at a time.
 class Rule {
@@ -87,5 +74,4 @@ class Rule {
   bool follows_peers_;
 };
 
-}  // namespace detail
-}  // namespace relieve
+}  // namespace relieve::detail

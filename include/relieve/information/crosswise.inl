@@ -48,8 +48,9 @@ template <int A>
     for (int half = 0; half < 2; ++half, own += sizeof(Count)) {
       const auto others = load_once<Uints>(items += stride);
       RELIEVE_UNROLL
-      for (int i = 0; i < A; ++i)
+      for (int i = 0; i < A; ++i) {
         counts[i] += count_bits(others & load<Count>(own + i * words * sizeof(Word)));
+      }
     }
   }
   RELIEVE_UNROLL
@@ -72,8 +73,9 @@ inline LogSum count_crosswise(const CodedColumn& x, Index words, const Crosswise
     RowWriter writer{&logs, out + first, cells.count, load<Uints>(items)};
     const Word* planes = x.planes;
     Index left = x.levels - 1;
-    for (; left >= 3; left -= 3, planes += 3 * words)
+    for (; left >= 3; left -= 3, planes += 3 * words) {
       count_lanes<3>(planes, words, items, length, stride, writer);
+    }
     if (left == 2) count_lanes<2>(planes, words, items, length, stride, writer);
     if (left == 1) count_lanes<1>(planes, words, items, length, stride, writer);
     write_row(writer, writer.rest);

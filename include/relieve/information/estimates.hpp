@@ -153,8 +153,9 @@ struct TargetJob {
         total_time(coding_nanoseconds(table) + static_cast<double>(sweeps) * sweep_time),
         workers(options, total_time),
         estimates(table, options, workers, done_with(sweeps)),
-        coded_target(as_column(target), options, workers),
-        y{as_column(target), &coded_target[0]},
+        target_column(as_column(target)),
+        coded_target(target_column, options, workers),
+        y{target_column, &coded_target[0]},
         relevance(estimates.of_all(estimates.against(y), done_with(sweeps - 1))) {}
 
   /// The share of the job that is done when so many sweeps are left.
@@ -166,6 +167,7 @@ struct TargetJob {
   double total_time;
   Workers workers;
   Estimates estimates;
+  Features target_column;
   CodedTable coded_target;
   Estimates::Side y;
   Eigen::VectorXd relevance;

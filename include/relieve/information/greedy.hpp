@@ -13,25 +13,7 @@
 #include "relieve/core/scores.hpp"
 #include "relieve/information/criteria.hpp"
 
-namespace relieve {
-
-/// Columns in the order picked, which is their ranking even where scores rise. Amounts are in nats.
-struct Picks {
-  std::vector<Index> features;
-  /// For each pick, I(X;Y).
-  Eigen::VectorXd relevance;
-  /// For each pick, its mean I(X;s) with the picks before it. 0 for the first, and for MIM, which ignores it.
-  Eigen::VectorXd redundancy;
-  /// For each pick, the criterion's value when it was picked.
-  Eigen::VectorXd scores;
-  /// I(X;Y) of every column, in column order.
-  Eigen::VectorXd column_relevance;
-  /// Where the information ran out. Each pick after this many is padding: it is not forced, and either it is
-  /// a function of one earlier pick or the criterion sees no information in it.
-  Index informative = 0;
-};
-
-namespace detail {
+namespace relieve::detail {
 
 /// The lowest score that equals `best` but for rounding.
 inline double tied_with(double best) { return best - 1e-11 * std::max(1.0, std::abs(best)); }
@@ -221,8 +203,9 @@ class Greedy {
   Index first_contender_from(double floor) {
     Index first = size_of(columns_);
     for (Contenders& contenders : contenders_) {
-      for (const auto& [number, score] : contenders.found)
+      for (const auto& [number, score] : contenders.found) {
         first = score >= floor ? std::min(first, number) : first;
+      }
       contenders.found.clear();
     }
     return first;
@@ -271,5 +254,4 @@ class Greedy {
   Index held_bytes_ = 0;
 };
 
-}  // namespace detail
-}  // namespace relieve
+}  // namespace relieve::detail

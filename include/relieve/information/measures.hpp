@@ -3,107 +3,34 @@
 // Where a table stands for a variable, its columns are taken jointly.
 #pragma once
 
-#include <algorithm>
-#include <initializer_list>
-
-#include "relieve/information/estimates.hpp"
+#include "relieve/core/target.hpp"
+#include "relieve/information/options.hpp"
 
 namespace relieve {
 
-/// The most columns of a pairwise matrix, which then takes 20 GB.
-inline constexpr Index max_matrix_columns = 50'000;
-
-namespace detail {
-
-/// I(a;b), or I(a;b|given) if that is not null.
-inline double information_between(const Features& a, const Features& b, const Features* given,
-                                  const InformationOptions& options) {
-  require_valid(options, a.rows());
-  for (const Features* table : {&a, &b, given != nullptr ? given : &a}) {
-    require_cells(*table);
-    require<DataError>(table->rows() == a.rows(), "one variable has ", a.rows(), " rows and another has ",
-                       table->rows());
-  }
-  Workers progress(options, 0);
-  progress.report(0);
-  double estimate = 0;
-  if (uses_counts(options)) {
-    estimate = joint_dependence(a, b, given, options, options.estimator == Estimator::corrected).net;
-  } else {
-    const Execution execution = part_of(options, 0, 0);
-    estimate = estimate_from_cells(given != nullptr ? a.beside(*given) : a, b, options, execution);
-    if (given != nullptr) estimate -= estimate_from_cells(*given, b, options, execution);
-  }
-  progress.report(1);
-  return std::max(0.0, estimate);
-}
-
-}  // namespace detail
-
 /// H(a), from the counts of its levels as they are.
-inline double entropy(const Features& a, const BinningOptions& options = {}) {
-  InformationOptions plugin;
-  static_cast<BinningOptions&>(plugin) = options;
-  plugin.estimator = Estimator::plugin;
-  return detail::information_between(a, a, nullptr, plugin);
-}
-
-inline double entropy(const Target& target, const BinningOptions& options = {}) {
-  return entropy(detail::as_column(target), options);
-}
+double entropy(const Features& a, const BinningOptions& options = {});
+double entropy(const Target& target, const BinningOptions& options = {});
 
 /// I(a;b).
-inline double mutual_information(const Features& a, const Features& b,
-                                 const InformationOptions& options = {}) {
-  return detail::information_between(a, b, nullptr, options);
-}
-
-inline double mutual_information(const Features& a, const Target& target,
-                                 const InformationOptions& options = {}) {
-  return mutual_information(a, detail::as_column(target), options);
-}
+double mutual_information(const Features& a, const Features& b, const InformationOptions& options = {});
+double mutual_information(const Features& a, const Target& target, const InformationOptions& options = {});
 
 /// I(a;b|given).
-inline double conditional_mutual_information(const Features& a, const Features& b, const Features& given,
-                                             const InformationOptions& options = {}) {
-  return detail::information_between(a, b, &given, options);
-}
-
-inline double conditional_mutual_information(const Features& a, const Target& target, const Features& given,
-                                             const InformationOptions& options = {}) {
-  return conditional_mutual_information(a, detail::as_column(target), given, options);
-}
+double conditional_mutual_information(const Features& a, const Features& b, const Features& given,
+                                      const InformationOptions& options = {});
+double conditional_mutual_information(const Features& a, const Target& target, const Features& given,
+                                      const InformationOptions& options = {});
 
 /// I(X;Y) for each column X.
-inline Eigen::VectorXd relevance(const Features& table, const Target& target,
-                                 const InformationOptions& options = {}) {
-  detail::require_usable(table, target);
-  detail::require_valid(options, table.rows());
-  return detail::TargetJob(table, target, options, 1).relevance;
-}
+Eigen::VectorXd relevance(const Features& table, const Target& target,
+                          const InformationOptions& options = {});
 
 /// The symmetric matrix of the information between each pair of columns, each with itself included.
-inline Eigen::MatrixXd mutual_information_matrix(const Features& table,
-                                                 const InformationOptions& options = {}) {
-  detail::require_cells(table);
-  detail::require_valid(options, table.rows());
-  const Index columns = table.cols();
-  detail::require<LimitError>(columns <= max_matrix_columns, "a pairwise matrix of ", columns,
-                              " columns is past the limit of ", max_matrix_columns);
-  Eigen::MatrixXd matrix(columns, columns);
-  const double coding = detail::coding_nanoseconds(table);
-  const double total =
-      coding + static_cast<double>(matrix.size()) / 2 * detail::estimate_nanoseconds(table, options);
-  detail::Workers workers(options, total);
-  detail::Estimates estimates(table, options, workers, coding / total);
-  const auto fill = [&](Index column, int worker) {
-    const detail::Probe probe = estimates.against(estimates.side(column));
-    for (Index other = column; other < columns; ++other) {
-      matrix(other, column) = matrix(column, other) = estimates.measure(other, probe, worker).net;
-    }
-  };
-  workers.run(columns, fill, 1);
-  return matrix;
-}
+Eigen::MatrixXd mutual_information_matrix(const Features& table, const InformationOptions& options = {});
 
 }  // namespace relieve
+
+#ifndef RELIEVE_SEPARATE_COMPILATION
+#include "relieve/information/measures_impl.hpp"
+#endif

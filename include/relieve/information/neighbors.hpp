@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -24,23 +24,25 @@ namespace relieve::detail {
 struct Mixed {
   Codes categories;
   /// Numeric columns in standard deviations, with 0 where missing.
-  std::vector<Eigen::VectorXd> axes;
+  Axes axes;
 
   explicit Mixed(const Features& table) : categories{std::vector<Count>(table.rows()), 1} {
     for (Index column = 0; column < table.cols(); ++column) {
-      Eigen::VectorXd cells = table.column(column);
-      const CellBounds bounds = checked_cells(cells.data(), cells.size(), column).bounds;
-      if (!table.is_categorical(column) && bounds.low < bounds.high) split_off_axis(cells, bounds);
-      categories = combine(categories, joint_codes(Features(cells).with_all_categorical(), {}));
+      Eigen::MatrixXd cells = table.take_columns({column}).to_matrix();
+      const CellBounds bounds = checked_bounds(cells.data(), cells.size(), column);
+      if (!table.is_categorical(column) && bounds.low < bounds.high) {
+        split_off_axis(cells.data(), cells.size(), bounds);
+      }
+      categories = combine(categories, joint_codes(Features(std::move(cells)).with_all_categorical(), {}));
     }
   }
 
  private:
   /// Leaves in `cells` only whether each is missing.
-  void split_off_axis(Eigen::VectorXd& cells, CellBounds bounds) {
-    const double deviation = standard_scale(cells.data(), cells.size(), bounds).scale;
-    Eigen::VectorXd& axis = axes.emplace_back(cells.size());
-    for (Index row = 0; row < cells.size(); ++row) {
+  void split_off_axis(double* cells, Index rows, CellBounds bounds) {
+    const double deviation = standard_scale(cells, rows, bounds).scale;
+    std::vector<double>& axis = axes.emplace_back(rows);
+    for (Index row = 0; row < rows; ++row) {
       axis[row] = std::isnan(cells[row]) ? 0 : cells[row] / deviation;
       cells[row] *= 0;
     }
@@ -55,12 +57,21 @@ inline std::vector<std::vector<Index>> rows_by_category(const Codes& categories,
   return groups;
 }
 
-inline Eigen::MatrixXd points_of(const std::vector<Eigen::VectorXd>& axes, const std::vector<Index>& rows) {
-  Eigen::MatrixXd points(size_of(rows), size_of(axes));
-  for (Index axis = 0; axis < points.cols(); ++axis) {
-    for (Index at = 0; at < points.rows(); ++at) points(at, axis) = axes[axis][rows[at]];
+inline Features table_of(const Axes& axes, const std::vector<Index>& rows) {
+  Eigen::MatrixXd table(size_of(rows), size_of(axes));
+  double* next = table.data();
+  for (const std::vector<double>& axis : axes) {
+    for (const Index row : rows) *next++ = axis[row];
   }
-  return points;
+  return {std::move(table)};
+}
+
+/// How far rounding can move a distance of `reach` from the row.
+inline double rounding_at(const Axes& axes, Index row, double reach) {
+  constexpr double relative_error = 8 * std::numeric_limits<double>::epsilon();
+  double largest = 0;
+  for (const std::vector<double>& axis : axes) largest = std::max(largest, std::abs(axis[row]));
+  return (largest + reach) * relative_error;
 }
 
 /// A row's ball: the rows of its category that are at most `radius` from it on every axis.
@@ -70,19 +81,18 @@ struct Ball {
 };
 
 /// Sets the balls of the rows of one joint category, two or more.
-inline void find_balls(const std::vector<Eigen::VectorXd>& axes, const std::vector<Index>& rows,
-                       Index neighbors, const Execution& execution, std::vector<Ball>& balls) {
-  const Eigen::MatrixXd points = points_of(axes, rows);
+inline void find_balls(const Axes& axes, const std::vector<Index>& rows, Index neighbors,
+                       const Execution& execution, std::vector<Ball>& balls) {
   NearestOptions options;
   static_cast<Execution&>(options) = execution;
   options.neighbors = std::min(neighbors, size_of(rows) - 1);
   options.metric = Metric::chebyshev;
   options.scaling = Scaling::none;
   options.outliers = Outliers::keep;
-  const std::vector<std::vector<NearRow>> nearest = nearest_rows(points, options);
-  for (Index at = 0; at < points.rows(); ++at) {
+  const std::vector<std::vector<NearRow>> nearest = nearest_rows(table_of(axes, rows), options);
+  for (Index at = 0; at < size_of(rows); ++at) {
     const double reach = nearest[at].back().distance;
-    const double rounding = (points.row(at).cwiseAbs().maxCoeff() + reach) * 0x1p-49;
+    const double rounding = rounding_at(axes, rows[at], reach);
     Ball ball{std::max(0.0, reach - rounding), 1};
     for (const NearRow& near : nearest[at]) ball.rows += near.distance <= ball.radius ? near.copies : 0;
     balls[rows[at]] = ball;
@@ -90,24 +100,28 @@ inline void find_balls(const std::vector<Eigen::VectorXd>& axes, const std::vect
 }
 
 /// Adds 1 to `tally[m]` for each of these rows, of one category, where m of them are within its radius.
-inline void tally_within(const std::vector<Eigen::VectorXd>& axes, std::vector<Index>& rows,
-                         const std::vector<Ball>& balls, std::vector<Index>& tally) {
+inline void tally_within(const Axes& axes, std::vector<Index>& rows, const std::vector<Ball>& balls,
+                         std::vector<Index>& tally) {
   if (axes.empty()) {
     tally[rows.size()] += size_of(rows);
     return;
   }
   std::sort(rows.begin(), rows.end(), [&](Index a, Index b) { return axes[0][a] < axes[0][b]; });
   std::vector<double> radii(rows.size());
-  std::transform(rows.begin(), rows.end(), radii.begin(), [&](Index row) { return balls[row].radius; });
-  for (const Index count : count_within(points_of(axes, rows), radii)) ++tally[count];
+  Axes points(axes.size(), radii);
+  for (Index at = 0; at < size_of(rows); ++at) {
+    radii[at] = balls[rows[at]].radius;
+    for (Index axis = 0; axis < size_of(axes); ++axis) points[axis][at] = axes[axis][rows[at]];
+  }
+  for (const Index count : count_within(std::move(points), radii)) ++tally[count];
 }
 
 /// The estimate, which may be below 0. Rows alone in their joint category are left out, as Ross does.
 inline double neighbor_information(const Features& a, const Features& b, Index neighbors,
                                    const Execution& execution) {
   const Mixed sides[] = {Mixed(a), Mixed(b)};
-  std::vector<Eigen::VectorXd> axes = sides[0].axes;
-  axes.insert(axes.end(), sides[1].axes.begin(), sides[1].axes.end());
+  Axes axes = sides[0].axes;
+  for (const std::vector<double>& axis : sides[1].axes) axes.push_back(axis);
   if (axes.empty()) return joint_dependence(a, b, nullptr, {}, true).net;
 
   std::vector<Ball> balls(a.rows());
@@ -129,8 +143,9 @@ inline double neighbor_information(const Features& a, const Features& b, Index n
   tally.back() -= size_of(kept);
   double psi = 0;  // up to a constant, which cancels
   double sum = 0;
-  for (Index m = 1; m < size_of(tally); psi += 1 / static_cast<double>(m++))
+  for (Index m = 1; m < size_of(tally); psi += 1 / static_cast<double>(m++)) {
     sum -= psi * static_cast<double>(tally[m]);
+  }
   return sum / static_cast<double>(kept.size());
 }
 

@@ -72,14 +72,16 @@ inline void split_and_count(const Word* a, Index a_count, const Word* b, Stretch
       next[B + j] = (rows >> 4U) & 0x0f0f0f0fU;
     }
   }
-  for (; a_count > 0; --a_count, a += stretch.words, out += stretch.stride)
+  for (; a_count > 0; --a_count, a += stretch.words, out += stretch.stride) {
     count_against_split<B>(a, b, split, split_words, stretch, out);
+  }
 }
 
 inline void count_by_nibbles(const Word* a, Index a_count, const Word* b, Index b_count, Stretch stretch,
                              Count* out) {
-  for (; b_count >= 3; b_count -= 3, b += 3 * stretch.words, out += 3)
+  for (; b_count >= 3; b_count -= 3, b += 3 * stretch.words, out += 3) {
     split_and_count<3>(a, a_count, b, stretch, out);
+  }
   if (b_count == 2) split_and_count<2>(a, a_count, b, stretch, out);
   if (b_count == 1) split_and_count<1>(a, a_count, b, stretch, out);
 }

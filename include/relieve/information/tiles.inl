@@ -31,8 +31,9 @@ template <int B>
   for (int j = 0; j < B; ++j) fields |= sums[j] << (16 * j);
   const std::int64_t totals = sum_lanes(fields) + more;
   RELIEVE_UNROLL
-  for (int j = 0; j < B; ++j)
+  for (int j = 0; j < B; ++j) {
     out[j] = static_cast<std::uint16_t>(totals >> (16 * j)) + (is_first ? 0 : out[j]);
+  }
 }
 
 /// Counts the rows that each of `A` planes shares with each of `B` planes.
@@ -57,8 +58,9 @@ template <int A, int B>
 
 template <int A>
 inline void count_band(const Word* a, const Word* b, Index b_count, Stretch stretch, Count* out) {
-  for (; b_count >= 3; b_count -= 3, b += 3 * stretch.words, out += 3, stretch.ahead += stretch.words)
+  for (; b_count >= 3; b_count -= 3, b += 3 * stretch.words, out += 3, stretch.ahead += stretch.words) {
     count_tile<A, 3>(a, b, stretch, out);
+  }
   if (b_count == 2) count_tile<A, 2>(a, b, stretch, out);
   if (b_count == 1) count_tile<A, 1>(a, b, stretch, out);
 }

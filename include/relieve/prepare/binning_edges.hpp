@@ -7,11 +7,25 @@
 #include <limits>
 #include <vector>
 
-#include "relieve/core/columns.hpp"
 #include "relieve/prepare/binning_options.hpp"
 #include "relieve/prepare/binning_ranks.hpp"
+#include "relieve/prepare/checks.hpp"
 
 namespace relieve::detail {
+
+/// The number of bins that the options give a table of `rows` rows.
+inline Index bin_count(const BinningOptions& options, Index rows) {
+  if (options.bins) {
+    require(*options.bins >= 2, "bins must be 2 or more, not ", *options.bins);
+    require<LimitError>(*options.bins <= max_bins, *options.bins, " bins are past the limit of ", max_bins);
+    return *options.bins;
+  }
+  const auto n = static_cast<double>(std::max<Index>(rows, 2));
+  const auto rounded_up = [](double count) { return static_cast<Index>(std::ceil(count)); };
+  if (options.bin_rule == BinRule::square_root) return rounded_up(std::sqrt(n));
+  if (options.bin_rule == BinRule::sturges) return rounded_up(1 + std::log2(n));
+  return std::clamp<Index>(rounded_up(std::sqrt(std::sqrt(n))), 5, 8);
+}
 
 /// A column's cells, finite or missing. A sparse column lists one of its zeros and counts the others.
 struct ColumnCells {
@@ -20,13 +34,6 @@ struct ColumnCells {
   CellBounds bounds;
   Index more_zeros = 0;
 };
-
-/// A whole column. Throws a `DataError` if it holds an infinite cell.
-inline ColumnCells checked_cells(const double* cells, Index rows, Index column) {
-  const CellBounds bounds = bounds_of(cells, rows);
-  if (bounds.low == -infinity || bounds.high == infinity) require_finite(cells, rows, column);
-  return {cells, rows, bounds};
-}
 
 /// How many of the ascending values are `before` the cell: a binary search without mispredicted branches.
 template <class Before>

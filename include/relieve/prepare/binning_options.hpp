@@ -1,11 +1,9 @@
 // How numeric columns are cut into bins.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 
-#include "relieve/core/errors.hpp"
+#include "relieve/core/config.hpp"
 #include "relieve/core/execution.hpp"
 
 namespace relieve {
@@ -30,20 +28,5 @@ struct BinningOptions : Execution {
   BinRule bin_rule = BinRule::automatic;
   Binning binning = Binning::quantile;
 };
-
-/// The number of bins that the options give a table of `rows` rows.
-inline Index bin_count(const BinningOptions& options, Index rows) {
-  if (options.bins) {
-    detail::require(*options.bins >= 2, "bins must be 2 or more, not ", *options.bins);
-    detail::require<LimitError>(*options.bins <= max_bins, *options.bins, " bins are past the limit of ",
-                                max_bins);
-    return *options.bins;
-  }
-  const auto n = static_cast<double>(std::max<Index>(rows, 2));
-  const auto rounded_up = [](double count) { return static_cast<Index>(std::ceil(count)); };
-  if (options.bin_rule == BinRule::square_root) return rounded_up(std::sqrt(n));
-  if (options.bin_rule == BinRule::sturges) return rounded_up(1 + std::log2(n));
-  return std::clamp<Index>(rounded_up(std::sqrt(std::sqrt(n))), 5, 8);
-}
 
 }  // namespace relieve

@@ -4,29 +4,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "relieve/prepare/quantiles.hpp"
+#include "relieve/prepare/scaling.hpp"
 #include "relieve/simd/dispatch.hpp"
 
-namespace relieve {
-
-/// How a column's cells become (cell - center) / scale.
-enum class Scaling {
-  minmax,  ///< by the minimum and the range
-  zscore,  ///< by the mean and the standard deviation, with divisor n
-  robust,  ///< by the median and the interquartile range
-  none,    ///< not at all
-};
-
-namespace detail {
-
-struct ColumnScale {
-  double center = 0;
-  /// Above 0. Infinite where the spread is past the largest double, which half of it never is.
-  double scale = 1;
-  double half_scale = 0.5;
-};
+namespace relieve::detail {
 
 /// The scale that runs from `low` to `high`, or 1 if they are equal.
 inline ColumnScale spanning(double center, double low, double high) {
@@ -53,6 +38,7 @@ struct CellBounds {
   double low = infinity;
   double high = -infinity;
 
+  [[nodiscard]] bool is_infinite() const { return low == -infinity || high == infinity; }
   void take_in(CellBounds other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
 };
 
@@ -150,5 +136,4 @@ inline ColumnScale scale_of(Scaling scaling, std::vector<double>& known_cells) {
   return scale_of(scaling, known_cells.data(), size, bounds_of(known_cells.data(), size), known_cells);
 }
 
-}  // namespace detail
-}  // namespace relieve
+}  // namespace relieve::detail

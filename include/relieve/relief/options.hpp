@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "relieve/core/execution.hpp"
-#include "relieve/prepare/scales.hpp"
+#include "relieve/prepare/scaling.hpp"
 #include "relieve/sampling/sampler.hpp"
 #include "relieve/search/options.hpp"
 
