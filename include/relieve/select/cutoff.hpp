@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "relieve/core/scores.hpp"
+#include "relieve/prepare/quantiles.hpp"
 #include "relieve/prepare/steps.hpp"
 
 namespace relieve {
