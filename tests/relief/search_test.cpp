@@ -14,8 +14,8 @@ namespace {
 
 /// Whether, for the first packet of queries, no point's key is past the limit set by a point as far or
 /// farther.
-bool keeps_its_promise(const detail::Screen& screen, const detail::Space& space,
-                       const detail::Points& points) {
+template <class Screen>
+bool keeps_its_promise(const Screen& screen, const detail::Space& space, const detail::Points& points) {
   const detail::Packet packet =
       detail::make_packet(std::min(points.size(), detail::packet_size), [](Index lane) { return lane; });
   detail::Buffer<std::uint32_t> queries;
@@ -32,7 +32,9 @@ bool keeps_its_promise(const detail::Screen& screen, const detail::Space& space,
                             keys[point * detail::packet_size + query]);
     }
     for (const auto& [distance, key] : measured) {
-      if (key > screen.highest_key(query, distance)) return false;
+      if constexpr (std::is_same_v<Screen, detail::ByteScreen>) {
+        if (key > screen.highest_key(query, distance)) return false;
+      }
       const double limit = key * screen.growth() + screen.margin(query);
       for (const auto& [other_distance, other_key] : measured) {
         if (other_key < 0 || (other_distance <= distance * (1 + 1e-12) && other_key > limit)) return false;

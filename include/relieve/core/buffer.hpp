@@ -1,6 +1,7 @@
 // Large arrays for vector code.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <new>
@@ -45,7 +46,7 @@ class Buffer {
 
   /// Makes room for `size` items, and may forget the ones held.
   T* reserve(Index size) {
-    if (size > size_) *this = Buffer(size);
+    if (size > size_) *this = Buffer(size_ > 0 ? std::max(size, size_ + size_ / 2) : size);
     return data();
   }
 

@@ -31,10 +31,10 @@ class Ledger {
     is_deferring_ = true;
   }
 
-  /// Counts the diffs between the query and one row of the point with these weights.
-  void add(const Query& query, Id point, double miss, double hit) {
+  /// Counts the diffs between the query and another row with these weights.
+  void add(const Query& query, Id row, double miss, double hit) {
     pairs_.open(query.row, miss, hit);
-    pairs_.add_other((*points_)[point].row);
+    pairs_.add_other(row);
   }
 
   /// Counts each query's neighbours by their shares, times `miss` as misses and times `hit` as hits.
@@ -42,13 +42,18 @@ class Ledger {
   void add_all(const Batch& batch, const NeighborLists& lists, double miss, double hit) {
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
-      if (!lists[lane].empty()) add_mass(query.times * miss, query.times * hit);
-      double open_share = -1;
-      for (const Neighbor& neighbor : lists[lane]) {
+      const Neighbors& found = lists[lane];
+      if (found.sure_count == 0 && found.others.empty()) continue;
+      add_mass(query.times * miss, query.times * hit);
+      double open_share = found.sure_share;
+      pairs_.open(query.row, open_share * query.times * miss, open_share * query.times * hit);
+      pairs_.add_others(found.sure_rows, found.sure_count);
+      for (const Neighbor& neighbor : found.others) {
         const double share = neighbor.share * neighbor.copies;
         if (share != open_share)
           pairs_.open(query.row, share * query.times * miss, share * query.times * hit);
-        open_share = pairs_.add_other((*points_)[neighbor.point].row) ? share : -1;
+        open_share = share;
+        pairs_.add_other((*points_)[neighbor.point].row);
       }
     }
   }

@@ -28,7 +28,9 @@ class TargetGaps {
     }
   }
 
-  [[nodiscard]] double between(Id row, Id point) const {
+  [[nodiscard]] double to_row(Id row, Id other) const { return std::abs(values_[row] - values_[other]); }
+
+  [[nodiscard]] double to_point(Id row, Id point) const {
     const double value = values_[row];
     const Index count = (*points_)[point].count;
     const double* sorted = &sorted_[(*points_)[point].first];
@@ -59,15 +61,24 @@ inline Totals rrelieff_totals(const Job& job) {
     const NeighborLists& lists = hand.finder.find({0});
     for (int lane = 0; lane < batch.count; ++lane) {
       const Query& query = batch.queries[lane];
-      for (const Neighbor& neighbor : lists[lane]) {
+      const auto add = [&](Id other, Id copies, double share, auto gap_from) {
         double apart = 0;
         for (Id member = query.first; member < query.first + query.count; ++member) {
-          apart += job.times[members[member]] * gaps.between(members[member], neighbor.point);
+          apart += job.times[members[member]] * gap_from(members[member]);
         }
-        const double miss = neighbor.share * apart;
-        const double hit = neighbor.share * (static_cast<double>(query.times) * neighbor.copies - apart);
-        hand.ledger.add(query, neighbor.point, miss, hit);
+        const double miss = share * apart;
+        const double hit = share * (static_cast<double>(query.times) * copies - apart);
+        hand.ledger.add(query, other, miss, hit);
         hand.ledger.add_mass(miss, hit);
+      };
+      const Neighbors& found = lists[lane];
+      for (Index at = 0; at < found.sure_count; ++at) {
+        add(found.sure_rows[at], 1, found.sure_share,
+            [&](Id row) { return gaps.to_row(row, found.sure_rows[at]); });
+      }
+      for (const Neighbor& near : found.others) {
+        add(engine.points()[near.point].row, near.copies, near.share,
+            [&](Id row) { return gaps.to_point(row, near.point); });
       }
     }
   });

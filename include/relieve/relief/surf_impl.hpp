@@ -139,7 +139,7 @@ class Surf {
         const double sign = zone == near_miss || zone == far_hit ? 1 : -1;
         weights[zone][lane] = sign * query.times / std::max(rows[zone][lane], 1.0);
       }
-      if (copies > 0) hand.ledger.add(query, query.point, weights[copies_zone][lane] * copies, 0);
+      if (copies > 0) hand.ledger.add(query, query.row, weights[copies_zone][lane] * copies, 0);
       offsets_[query.row] =
           query.times * (std::min(rows[far_miss][lane], 1.0) - std::min(rows[far_hit][lane], 1.0));
       hand.ledger.add_mass(query.times, 0);

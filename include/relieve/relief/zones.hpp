@@ -96,7 +96,8 @@ class ZoneMap {
       for (const Id point : copied_) {
         for (int zone = 0; zone < zone_count; ++zone) {
           if (holds(zone, lane, point))
-            ledger.add(batch.queries[lane], point, weights[zone][lane] * (*points_)[point].count, 0);
+            ledger.add(batch.queries[lane], (*points_)[point].row,
+                       weights[zone][lane] * (*points_)[point].count, 0);
         }
       }
     }

@@ -44,7 +44,7 @@ class FinerRows : public CodedRows {
     error_ = (2 * *std::max_element(errors.begin(), errors.end()) + 1) / gain_;
   }
 
-  /// See `Screen::estimate`.
+  /// Sets the candidates' distances to within the error that it returns.
   double estimate(Id query, std::vector<Neighbor>& candidates) const {
     for (Index at = 0; at < size_of(candidates); ++at) {
       const Id next = candidates[std::min(at + 2, size_of(candidates) - 1)].point;
@@ -97,16 +97,16 @@ class ByteScreen final : public CodedScreen {
   }
   [[nodiscard]] bool has_short_keys() const override { return true; }
 
-  // The margin allows for the worst rounding in both the k-th key and another. The k-th's errors mostly
-  // cancel.
-  [[nodiscard]] bool is_coarse() const override { return true; }
-  double estimate(Id query, std::vector<Neighbor>& candidates) const override {
-    return finer_.estimate(query, candidates);
-  }
-  [[nodiscard]] float likely_margin(Id query) const override { return margin(query) / 2 + luck_; }
-  [[nodiscard]] double highest_key(Id query, double distance) const override {
+  /// A smaller margin that is nearly always enough; `highest_key` tells when it was. The sure margin allows
+  /// for the worst rounding in both the k-th key and another, and the k-th's errors mostly cancel.
+  [[nodiscard]] float likely_margin(Id query) const { return margin(query) / 2 + luck_; }
+
+  /// The highest key that a point can have within this distance of the query.
+  [[nodiscard]] double highest_key(Id query, double distance) const {
     return std::floor(in_keys(distance * gain_ / 2) + margin(query) / 2 + 0.5);
   }
+
+  [[nodiscard]] const FinerRows& finer() const { return finer_; }
 
  private:
   static constexpr double top_code = 255;

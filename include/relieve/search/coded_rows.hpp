@@ -103,33 +103,4 @@ class CodedScreen : public Screen, public CodedRows {
   }
 };
 
-/// The queries of a packet that want a leaf, as a bit each, and the keys up to which they want its points.
-struct Wish {
-  const Packet* packet;
-  const std::uint32_t* queries;
-  std::uint32_t lanes;
-  const Bounds* limits;
-};
-
-using TwoMasks = std::array<std::uint32_t, 2>;
-
-/// A screen that a tree can use.
-class BoxedScreen : public CodedScreen {
- public:
-  /// Writes each query's least possible key in each of two boxes. A box is its rows' least words, then their
-  /// greatest. Returns for each box a bit for every query whose bound is within its limit.
-  virtual TwoMasks bound(const std::uint32_t* queries, const std::uint32_t* boxes, const Bounds& limits,
-                         Bounds* bounds) const = 0;
-
-  static constexpr Index most_wanted = 64;
-  /// For up to this many queries, `measure_wanted` is quicker than `measure`.
-  [[nodiscard]] virtual int few_queries() const { return 0; }
-  /// Of `count` points from `first` on, `most_wanted` at most, lists and measures those wished for. Counts
-  /// them.
-  virtual Index measure_wanted(const Wish& /*wish*/, Index /*first*/, Index /*count*/, Id* /*points*/,
-                               void* /*keys*/) const {
-    return 0;
-  }
-};
-
 }  // namespace relieve::detail

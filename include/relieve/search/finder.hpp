@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "relieve/search/index.hpp"
+#include "relieve/search/tree.hpp"
 
 namespace relieve::detail {
 
@@ -18,7 +19,7 @@ class Finder {
       : index_(&index), with_distances_(with_distances) {
     if (index.screen() != nullptr)
       sieve_.emplace(*index.screen(), index.points(), index.places().count(), set);
-    for (std::vector<Neighbor>& list : lists_) list.reserve(16);
+    if (index.tree() != nullptr) walk_.emplace(*index.tree());
   }
 
   /// Sets the queries, which are in ascending order.
@@ -32,8 +33,9 @@ class Finder {
     set_bars(bar);
     if (!sieve_) {
       for (int lane = 0; lane < packet_.count; ++lane) find_naively(lane, strata);
-    } else if (!index_->screen()->is_coarse() || !find_hopefully(strata)) {
-      sift(strata, false);
+    } else if (index_->bytes() == nullptr || !find_hopefully(*index_->bytes(), strata)) {
+      sieve_->restart(bars_, [&](Id query) { return index_->screen()->margin(query); });
+      sift(strata, !order_matters());
       for (int lane = 0; lane < packet_.count; ++lane) decide(lane);
     }
     return lists_;
@@ -60,7 +62,7 @@ class Finder {
   void find_naively(int lane, const std::vector<int>& strata) {
     const Points& points = index_->points();
     const Id query = packet_.points[lane];
-    std::vector<Neighbor>& list = lists_[lane];
+    std::vector<Neighbor>& list = lists_[lane].others;
     list.clear();
     double limit = infinity;
     Index room = 2 * index_->places().count();
@@ -72,82 +74,89 @@ class Finder {
         if (const double length = distance(query, point); length <= limit)
           list.push_back({length, 0, point, copies});
         if (size_of(list) < room) continue;
-        limit = index_->places().trim(list, past_ties, 0) * past_ties;
+        limit = index_->places().trim(lists_[lane], past_ties, 0) * past_ties;
         room = 2 * std::max(size_of(list), index_->places().count());
       }
     }
-    index_->places().share_out(list, 0);
+    index_->places().share_out(lists_[lane]);
   }
 
   /// Fills the lists with candidates and their keys.
-  void sift(const std::vector<int>& strata, bool is_hopeful) {
-    sieve_->restart(bars_, is_hopeful);
+  void sift(const std::vector<int>& strata, bool may_settle) {
     for (const int stratum : strata) {
-      if (index_->tree() != nullptr) {
-        index_->tree()->offer(stratum, *sieve_, walk_);
+      if (walk_) {
+        walk_->offer(stratum, *sieve_);
       } else {
         sieve_->offer(index_->points().begin(stratum), index_->points().end(stratum));
       }
     }
-    for (std::vector<Neighbor>& list : lists_) list.clear();
-    sieve_->collect(lists_);
+    sieve_->collect(lists_, may_settle);
   }
 
   /// Searches with the likely margin. Returns false if the distances found show that it was too small.
-  bool find_hopefully(const std::vector<int>& strata) {
-    sift(strata, true);
+  bool find_hopefully(const ByteScreen& screen, const std::vector<int>& strata) {
+    sieve_->restart(bars_, [&](Id query) { return screen.likely_margin(query); });
+    sift(strata, false);
     for (int lane = 0; lane < packet_.count; ++lane) {
-      const double error = index_->screen()->estimate(packet_.points[lane], lists_[lane]);
+      const double error = screen.finer().estimate(packet_.points[lane], lists_[lane].others);
       const double last = index_->places().trim(lists_[lane], past_ties, 2 * error);
       const double radius = (last + error) * past_ties;
-      if (last < infinity &&
-          index_->screen()->highest_key(packet_.points[lane], radius) > sieve_->limit(lane))
+      if (last < infinity && screen.highest_key(packet_.points[lane], radius) > sieve_->limit(lane))
         return false;
-      if (!share_if_all_fit(lists_[lane])) resolve_doubts(lane, last, past_ties, 2 * error);
+      if (share_if_all_fit(lists_[lane])) continue;
+      settle(lists_[lane], last, past_ties, 2 * error);
+      measure(packet_.points[lane], lists_[lane].others);
+      index_->places().share_out(lists_[lane]);
     }
     return true;
   }
 
-  void measure(Id query, Neighbor* first, const Neighbor* last) const {
+  void measure(Id query, std::vector<Neighbor>& candidates) const {
     const Points& points = index_->points();
-    for (; first != last; ++first) {
-      const Id next = points[first[first + 1 < last ? 1 : 0].point].row;
-      first->distance = index_->space().distance(points[query].row, points[first->point].row, next);
+    for (Index at = 0; at < size_of(candidates); ++at) {
+      const Id next = points[candidates[std::min(at + 1, size_of(candidates) - 1)].point].row;
+      candidates[at].distance =
+          index_->space().distance(points[query].row, points[candidates[at].point].row, next);
     }
   }
 
   [[nodiscard]] bool order_matters() const { return with_distances_ || !index_->places().are_equal(); }
 
-  bool share_if_all_fit(std::vector<Neighbor>& list) const {
-    const Index rows = rows_in(list);
+  bool share_if_all_fit(Neighbors& found) const {
+    const Index rows = found.rows();
     if (order_matters() || rows > index_->places().count()) return false;
-    const double share = 1 / static_cast<double>(std::max<Index>(rows, 1));
-    for (Neighbor& neighbor : list) neighbor.share = share;
+    found.sure_share = 1 / static_cast<double>(std::max<Index>(rows, 1));
+    for (Neighbor& neighbor : found.others) neighbor.share = found.sure_share;
     return true;
   }
 
   /// Turns a query's candidates into neighbours with shares.
   void decide(int lane) {
-    std::vector<Neighbor>& list = lists_[lane];
-    if (share_if_all_fit(list)) return;
+    Neighbors& found = lists_[lane];
+    if (share_if_all_fit(found)) return;
     const double growth = index_->screen()->growth();
     const double margin = index_->screen()->margin(packet_.points[lane]);
-    std::optional<double> last_key = sieve_->last_key(lane);
-    if (!last_key || rows_in(list) != size_of(list)) last_key = index_->places().trim(list, growth, margin);
-    resolve_doubts(lane, *last_key, growth, margin);
+    // With one bank and no copies, the sieve has already told the sure from the doubtful.
+    if (!sieve_->knows_last_key() || found.rows() != found.sure_count + size_of(found.others)) {
+      settle(found, index_->places().trim(found, growth, margin), growth, margin);
+    }
+    if (with_distances_ || margin > 0) measure(packet_.points[lane], found.others);
+    index_->places().share_out(found);
   }
 
-  /// Measures just the candidates whose keys are too near the last place's to be sure of one, and shares out.
-  void resolve_doubts(int lane, double last_key, double growth, double margin) {
-    std::vector<Neighbor>& list = lists_[lane];
-    Index sure = 0;
-    for (Index at = 0; at < size_of(list) && !order_matters(); ++at) {
-      std::swap(list[at], list[sure]);
-      sure += list[sure].distance * growth + margin < last_key ? 1 : 0;
+  /// Sets apart the candidates whose keys are far enough below the last place's to be sure of one.
+  void settle(Neighbors& found, double last_key, double growth, double margin) const {
+    if (order_matters()) return;
+    Index kept = 0;
+    for (const Neighbor candidate : found.others) {
+      const Point& point = index_->points()[candidate.point];
+      const bool is_sure = candidate.distance * growth + margin < last_key && point.count == 1;
+      found.sure_rows[found.sure_count] = point.row;
+      found.others[kept] = candidate;
+      found.sure_count += is_sure ? 1 : 0;
+      kept += is_sure ? 0 : 1;
     }
-    if (with_distances_ || margin > 0)
-      measure(packet_.points[lane], list.data() + sure, list.data() + list.size());
-    index_->places().share_out(list, sure);
+    found.others.resize(kept);
   }
 
   std::optional<Sieve> sieve_;
@@ -155,7 +164,7 @@ class Finder {
   bool with_distances_;
   Packet packet_{};
   std::vector<Bar> bars_;
-  Tree::Walk walk_;
+  std::optional<TreeWalk> walk_;
   NeighborLists lists_;
 };
 

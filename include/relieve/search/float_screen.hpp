@@ -7,7 +7,7 @@
 #include <cstring>
 #include <vector>
 
-#include "relieve/search/coded_rows.hpp"
+#include "relieve/search/boxed_screen.hpp"
 
 namespace relieve::detail {
 
@@ -74,10 +74,14 @@ class FloatScreen final : public BoxedScreen {
     }
   }
 
-  TwoMasks bound(const std::uint32_t* queries, const std::uint32_t* boxes, const Bounds& limits,
-                 Bounds* bounds) const override {
-    return {bound_(layout_, queries, boxes, limits, bounds[0]),
-            bound_(layout_, queries, boxes + 2 * stride(), limits, bounds[1])};
+  TwoMasks bound(const Wish& wish, Id left, Bounds* bounds) const override {
+    return {bound_(layout_, wish, box(left), bounds[0]), bound_(layout_, wish, box(left + 1), bounds[1])};
+  }
+
+  Visit* find_leaves(const Wish& wish, Visit* forks, Index count, Visit* leaves) const override {
+    std::array<Bounds, 2> bounds;  // NOLINT(*-member-init)
+    return portable::sweep(nodes().data(), forks, count, leaves,
+                           [&](Id left) { return bound(wish, left, bounds.data()); });
   }
 
   [[nodiscard]] Index dimensions() const { return space_->cols(); }

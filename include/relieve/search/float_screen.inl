@@ -50,8 +50,9 @@ inline Floats clamp(Floats values, std::uint32_t low, std::uint32_t high) {
 /// One box of `BoxedScreen::bound`. These are the steps of `FloatTile` on the box's nearest corner, so
 /// rounding cannot overshoot.
 template <Metric M>
-std::uint32_t bound_box(const FloatLayout& layout, const std::uint32_t* queries, const std::uint32_t* box,
-                        const Bounds& limits, Bounds& bounds) {
+std::uint32_t bound_box(const FloatLayout& layout, const Wish& wish, const std::uint32_t* box,
+                        Bounds& bounds) {
+  const std::uint32_t* queries = wish.queries;
   std::uint32_t wanted_by = 0;
   const std::uint32_t* high = box + layout.stride();
   for (Index first = 0; first < packet_size; first += tile_width) {
@@ -77,7 +78,7 @@ std::uint32_t bound_box(const FloatLayout& layout, const std::uint32_t* queries,
     RELIEVE_UNROLL
     for (Index half = 0; half < 2; ++half) {
       const Index lane = first + half * lanes<Floats>;
-      wanted_by |= at_most(totals[half], load<Floats>(&limits.bytes[lane * sizeof(float)])) << lane;
+      wanted_by |= at_most(totals[half], load<Floats>(&wish.limits->bytes[lane * sizeof(float)])) << lane;
     }
   }
   return wanted_by;

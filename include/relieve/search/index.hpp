@@ -8,7 +8,7 @@
 
 #include "relieve/search/choice.hpp"
 #include "relieve/search/sparse_screen.hpp"
-#include "relieve/search/tree.hpp"
+#include "relieve/search/splitter.hpp"
 
 namespace relieve::detail {
 
@@ -65,8 +65,10 @@ class SearchIndex {
   [[nodiscard]] const DenseSpace* dense_space() const { return dense_; }
   /// Null for the naive search.
   [[nodiscard]] const Screen* screen() const { return screen_.get(); }
-  /// Null unless the tree is used.
-  [[nodiscard]] const Tree* tree() const { return tree_.get(); }
+  /// The screen if it has a tree, or null.
+  [[nodiscard]] const BoxedScreen* tree() const { return tree_; }
+  /// The screen if it is of bytes, or null.
+  [[nodiscard]] const ByteScreen* bytes() const { return bytes_; }
   /// Each point's group; empty without groups.
   [[nodiscard]] const std::vector<int>& groups() const { return groups_; }
 
@@ -93,6 +95,7 @@ class SearchIndex {
       case Coding::words: screen_ = std::make_unique<WordScreen>(space, points_, workers); break;
       case Coding::floats: screen_ = std::make_unique<FloatScreen>(space, points_, workers); break;
     }
+    if (plan.coding == Coding::bytes) bytes_ = static_cast<const ByteScreen*>(screen_.get());
   }
 
   void build_tree(const DenseSpace& space, Coding coding, Workers& workers) {
@@ -101,14 +104,13 @@ class SearchIndex {
     std::unique_ptr<BoxedScreen> screen;
     if (coding == Coding::shorts) {
       floats.reset();
-      auto shorts = std::make_unique<ShortScreen>(space, points_, workers);
-      shorts->prepare_for_tree(points_.size(), workers);
-      screen = std::move(shorts);
+      screen = std::make_unique<ShortScreen>(space, points_, workers);
     } else {
       floats->recode(points_, workers);
       screen = std::move(floats);
     }
-    tree_ = std::make_unique<Tree>(std::move(shape), *screen, workers);
+    screen->plant(std::move(shape), workers);
+    tree_ = screen.get();
     screen_ = std::move(screen);
   }
 
@@ -117,7 +119,8 @@ class SearchIndex {
   const DenseSpace* dense_ = nullptr;
   Points points_;
   std::unique_ptr<Screen> screen_;
-  std::unique_ptr<Tree> tree_;
+  const BoxedScreen* tree_ = nullptr;
+  const ByteScreen* bytes_ = nullptr;
   std::vector<int> groups_;
 };
 

@@ -50,7 +50,7 @@ RELIEVE_INLINE std::vector<std::vector<NearRow>> nearest_rows(const Features& ta
     const Packet packet = make_packet(last - first, [&](Index lane) { return first_query + first + lane; });
     finders[worker].aim(packet);
     const NeighborLists& lists = finders[worker].find(strata);
-    for (int lane = 0; lane < packet.count; ++lane) record(packet.points[lane], lists[lane]);
+    for (int lane = 0; lane < packet.count; ++lane) record(packet.points[lane], lists[lane].others);
   };
   workers.run_ranges(points.size() - first_query, packet_size, search, 1);
   return found;

@@ -31,7 +31,7 @@ struct PairSpan {
 
 class Pairs {
  public:
-  /// Starts a fan, for `add_other` to fill.
+  /// Starts a fan, for `add_other` and `add_others` to fill.
   void open(Id query, double miss, double hit) {
     Fan& fan = fans_.emplace_back();
     fan.query = query;
@@ -39,10 +39,19 @@ class Pairs {
     fan.hit = hit;
   }
 
-  /// Returns whether there is room for another.
-  bool add_other(Id other) {
-    others_.push_back(other);
-    return ++fans_.back().count < Fan::most_others;
+  void add_other(Id row) {
+    if (fans_.back().count == Fan::most_others) reopen();
+    others_.push_back(row);
+    ++fans_.back().count;
+  }
+
+  void add_others(const Id* rows, Index count) {
+    others_.insert(others_.end(), rows, rows + count);
+    for (count += fans_.back().count; count > Fan::most_others; count -= Fan::most_others) {
+      fans_.back().count = Fan::most_others;
+      reopen();
+    }
+    fans_.back().count = static_cast<Id>(count);
   }
 
   void add(PairSpan more) {
@@ -61,6 +70,8 @@ class Pairs {
   [[nodiscard]] PairSpan span() const { return {fans_.data(), fans_.data() + fans_.size(), others_.data()}; }
 
  private:
+  void reopen() { open(fans_.back().query, fans_.back().miss, fans_.back().hit); }
+
   std::vector<Fan> fans_;
   std::vector<Id> others_;
 };

@@ -53,13 +53,6 @@ class Screen {
   [[nodiscard]] float growth() const { return growth_; }
   /// 0 only if the query's keys are in exact proportion to its distances.
   [[nodiscard]] float margin(Id query) const { return margins_[query]; }
-  /// For a coarse screen, a smaller margin that is nearly always enough. `highest_key` tells when it was.
-  [[nodiscard]] virtual float likely_margin(Id query) const { return margin(query); }
-  /// For a coarse screen, the highest key that a point can have within this distance of the query.
-  [[nodiscard]] virtual double highest_key(Id /*query*/, double /*distance*/) const { return infinity; }
-  /// For a coarse screen, sets the candidates' distances to within the error that it returns.
-  virtual double estimate(Id /*query*/, std::vector<Neighbor>& /*candidates*/) const { return infinity; }
-  [[nodiscard]] virtual bool is_coarse() const { return false; }
 
  protected:
   /// Covers the rounding of a key to single precision, and any chain of ties.

@@ -9,21 +9,31 @@
 #include <utility>
 #include <vector>
 
-#include "relieve/search/coded_rows.hpp"
+#include "relieve/search/boxed_screen.hpp"
 
 namespace relieve::detail {
 
-/// The same codes point by point, and slot by slot with the half sums last.
-struct ShortCodes {
+/// A node's facets bound this many slots together, in a table with a place for each choice of sides.
+inline constexpr Index facet_slots = 6;
+inline constexpr Index facet_count = Index{1} << facet_slots;
+
+/// What the kernels that search a tree read.
+struct ShortTree {
   Index slots;
+  const TreeNode* nodes;
   const std::uint32_t* rows;
-  const std::int16_t* columns;
+  const std::int16_t* columns;  ///< the same codes slot by slot, with the half sums last
   Index column_step;
+  const std::uint32_t* boxes;
+  const std::int16_t* facets;
+  Index facets_step;
 };
 
 }  // namespace relieve::detail
 
 #define RELIEVE_KERNELS "relieve/search/short_screen.inl"
+#include "relieve/simd/each_set.inl"
+#define RELIEVE_KERNELS "relieve/search/short_tree.inl"
 #include "relieve/simd/each_set.inl"
 
 namespace relieve::detail {
@@ -45,8 +55,10 @@ class ShortScreen final : public BoxedScreen {
   ShortScreen(const DenseSpace& space, const Points& points, Workers& workers)
       : slots_(space.cols()),
         measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_shorts)),
-        bound_(RELIEVE_KERNEL(workers.instruction_set(), bound_short_boxes)),
-        measure_wanted_(RELIEVE_KERNEL(workers.instruction_set(), measure_wanted_shorts)) {
+        bound_(RELIEVE_KERNEL(workers.instruction_set(), bound_shorts)),
+        find_leaves_(RELIEVE_KERNEL(workers.instruction_set(), find_short_leaves)),
+        fit_facets_(RELIEVE_KERNEL(workers.instruction_set(), fit_facets)),
+        pick_(RELIEVE_KERNEL(workers.instruction_set(), pick_shorts)) {
     const std::vector<double> gains = gains_for(space, gain_of(space));
     const auto round = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint32_t>);
     encode_with_margins(space, points, slots_ + 2, workers, [&](const double* cells, std::uint32_t* words) {
@@ -82,30 +94,18 @@ class ShortScreen final : public BoxedScreen {
     measure_(slots_, queries, words_of(first), count, static_cast<std::int16_t*>(keys));
   }
 
-  TwoMasks bound(const std::uint32_t* queries, const std::uint32_t* boxes, const Bounds& limits,
-                 Bounds* bounds) const override {
-    return bound_(slots_, queries, boxes, limits, bounds);
+  TwoMasks bound(const Wish& wish, Id left, Bounds* bounds) const override {
+    return bound_(tree_, wish, left, bounds);
   }
 
-  /// Lays the codes out slot by slot as well, for `measure_wanted`.
-  void prepare_for_tree(Index points, Workers& workers) {
-    const Index step =
-        round_up(points + most_wanted, 2048) + 3 * packet_size;  // so that columns share no cache set
-    columns_ = Buffer<std::int16_t>((slots_ + 1) * step);
-    for (Index slot = 0; slot <= slots_; ++slot) std::fill_n(&columns_[slot * step + points], most_wanted, 0);
-    workers.run_ranges(points, 2048, [&](Index first, Index last, int) {
-      for (Index slot = 0; slot <= slots_; ++slot) {
-        for (Index point = first; point < last; ++point)
-          columns_[slot * step + point] = static_cast<std::int16_t>(words_of(point)[slot]);
-      }
-    });
-    codes_ = {slots_, words_of(0), columns_.data(), step};
+  Visit* find_leaves(const Wish& wish, Visit* forks, Index count, Visit* leaves) const override {
+    return find_leaves_(tree_, wish, forks, count, leaves);
   }
 
-  [[nodiscard]] int few_queries() const override { return 24; }
+  [[nodiscard]] bool can_pick() const override { return true; }
 
-  Index measure_wanted(const Wish& wish, Index first, Index count, Id* points, void* keys) const override {
-    return measure_wanted_(codes_, wish, first, count, points, static_cast<std::int16_t*>(keys));
+  Index pick(const Wish& wish, Visits leaves, Id* points, void* keys) const override {
+    return pick_(tree_, wish, leaves, points, static_cast<std::int16_t*>(keys));
   }
 
  private:
@@ -119,12 +119,43 @@ class ShortScreen final : public BoxedScreen {
     return 64'800 / std::max(farthest, 2 * widest_term(space));
   }
 
+  void fit_node(Id node) override {
+    BoxedScreen::fit_node(node);
+    fit_facets_(tree_, node, &facets_[node * tree_.facets_step]);
+  }
+
+  void prepare_for_tree(Workers& workers) override {
+    const Index facets_step = ceil_div(slots_, facet_slots) * facet_count;
+    facets_ = Buffer<std::int16_t>(size_of(nodes()) * facets_step);
+    const Index step = lay_columns(size_of(margins()), workers);
+    tree_ = {slots_, nodes().data(), words_of(0), columns_.data(), step, box(0), facets_.data(), facets_step};
+  }
+
+  /// Returns the codes from one column to the next.
+  Index lay_columns(Index points, Workers& workers) {
+    const Index step =
+        round_up(points + leaf_size, 2048) + 3 * packet_size;  // so that columns share no cache set
+    columns_ = Buffer<std::int16_t>((slots_ + 1) * step);
+    for (Index slot = 0; slot <= slots_; ++slot) std::fill_n(&columns_[slot * step + points], leaf_size, 0);
+    workers.run_ranges(points, 2048, [&](Index first, Index last, int) {
+      for (Index slot = 0; slot <= slots_; ++slot) {
+        for (Index point = first; point < last; ++point) {
+          columns_[slot * step + point] = static_cast<std::int16_t>(words_of(point)[slot]);
+        }
+      }
+    });
+    return step;
+  }
+
   Index slots_;
   Buffer<std::int16_t> columns_;
-  ShortCodes codes_{};
+  Buffer<std::int16_t> facets_;
+  ShortTree tree_{};
   decltype(&portable::measure_shorts) measure_;
-  decltype(&portable::bound_short_boxes) bound_;
-  decltype(&portable::measure_wanted_shorts) measure_wanted_;
+  decltype(&portable::bound_shorts) bound_;
+  decltype(&portable::find_short_leaves) find_leaves_;
+  decltype(&portable::fit_facets) fit_facets_;
+  decltype(&portable::pick_shorts) pick_;
 };
 
 }  // namespace relieve::detail

@@ -5,10 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+
 #include <vector>
 
-#include "relieve/search/coded_rows.hpp"
+#include "relieve/search/boxed_screen.hpp"
 #include "relieve/search/ties.hpp"
 
 namespace relieve::detail {
@@ -32,21 +32,19 @@ struct Leaders {
   Bounds margins;
   float growth;
   void* keys;
+  Index places;
   Index depth;
   Index banks;
   Index next_bank;
 };
 
-/// Without a library call, which is what the built-in is where the instruction cannot be assumed.
-inline int count_lanes(std::uint32_t bits) {
-  return static_cast<int>(portable::count_bits(portable::Uints{bits})[0]);
-}
-
-/// A key that is within its query's limit.
-struct Catch {
-  float key;
-  std::int16_t lane;
-  std::int16_t entry;
+/// For each of a log's entries that matter, its number and a bit for each query: whether it is a candidate,
+/// and if so whether its place is in doubt or sure.
+struct Verdicts {
+  Id* entries;
+  std::uint32_t* wanted;
+  std::uint32_t* doubtful;
+  std::uint32_t* sure;
 };
 
 /// The functions of `SieveOf`, for one type of key.
@@ -59,7 +57,8 @@ struct SieveKernels {
   void (*promote)(Leaders&, void* entries, Index count);
   void (*bar_one)(void* keys, Index at);
   void (*apply_bar)(const Bar&, Index first, Index count, void* keys);
-  Catch* (*list_within)(const void* keys, Index count, std::uint32_t used, const Leaders&, Catch* found);
+  Index (*judge)(const void* keys, Index count, const Leaders&, const Verdicts&);
+  Index (*list_for_lane)(const Id* items, const std::uint32_t* masks, Index count, int lane, Id* out);
 };
 
 }  // namespace relieve::detail
@@ -69,7 +68,7 @@ struct SieveKernels {
 
 namespace relieve::detail {
 
-using NeighborLists = std::array<std::vector<Neighbor>, packet_size>;
+using NeighborLists = std::array<Neighbors, packet_size>;
 
 /// One thread's sieve. It logs the keys of every point that was within some query's limit when it came.
 class Sieve {
@@ -80,6 +79,7 @@ class Sieve {
         entry_bytes_(packet_size * (screen.has_short_keys() ? 2 : 4)),
         kernels_(screen.has_short_keys() ? RELIEVE_KERNEL(set, sieve_kernels<std::int16_t>)()
                                          : RELIEVE_KERNEL(set, sieve_kernels<float>)()) {
+    leaders_.places = neighbors;
     leaders_.banks = ceil_div(neighbors, 24);
     leaders_.depth = ceil_div(neighbors, leaders_.banks);
     leaders_.keys = leader_keys_.reserve(leaders_.banks * leaders_.depth * entry_bytes_);
@@ -91,17 +91,16 @@ class Sieve {
     screen_->aim(packet, queries_);
   }
 
-  /// Forgets all points offered so far. A hopeful search uses the screen's likely margins, not its sure ones.
-  void restart(const std::vector<Bar>& bars, bool is_hopeful) {
+  /// Forgets all points offered so far. `margin_of(query)` is the screen's margin, or one that may do.
+  template <class MarginOf>
+  void restart(const std::vector<Bar>& bars, MarginOf margin_of) {
     bars_ = &bars;
     size_ = 0;
     tidy_size_ = 0;
     leaders_.next_bank = 0;
     kernels_.restart(leaders_);
     for (Index lane = 0; lane < packet_size; ++lane) {
-      const Id query = packet_.points[lane];
-      kernels_.set_margin(leaders_, lane,
-                          is_hopeful ? screen_->likely_margin(query) : screen_->margin(query));
+      kernels_.set_margin(leaders_, lane, margin_of(packet_.points[lane]));
     }
   }
 
@@ -109,23 +108,22 @@ class Sieve {
     for (; first < last; first += chunk) offer_chunk(first, std::min(chunk, last - first));
   }
 
-  /// `offer` for a leaf that only the queries in `lanes` can use.
-  void offer_leaf(const BoxedScreen& screen, std::uint32_t lanes, Index first, Index last) {
-    if (count_lanes(lanes) > screen.few_queries() || !bars_->empty() || may_hold_queries(first, last)) {
-      return offer(first, last);
-    }
-    for (; first < last; first += BoxedScreen::most_wanted) {
-      std::byte* keys = make_room();
-      const Index found =
-          screen.measure_wanted({&packet_, queries_.data(), lanes, &leaders_.limits}, first,
-                                std::min(BoxedScreen::most_wanted, last - first), &logged_[size_], keys);
+  /// `offer` for leaves that few of the queries can use.
+  void offer_picks(const BoxedScreen& screen, Visits leaves) {
+    for (Index count = 0; leaves.first != leaves.last; leaves.first += count) {
+      count = std::min<Index>(picked_leaves, leaves.last - leaves.first);
+      std::byte* keys = make_room((count + 1) * leaf_size);
+      const Index found = screen.pick(wish(), {leaves.first, leaves.first + count}, &logged_[size_], keys);
+      for (Index at = size_; at < size_ + found; ++at) {
+        __builtin_prefetch(&(*points_)[logged_[at]]);
+        bar(logged_[at], 1, entry(at));
+      }
       size_ += found;
       if (found > 0) kernels_.promote(leaders_, keys, found);
     }
   }
 
-  [[nodiscard]] const std::uint32_t* queries() const { return queries_.data(); }
-  [[nodiscard]] const Bounds& limits() const { return leaders_.limits; }
+  [[nodiscard]] Wish wish() const { return {&packet_, queries_.data(), &leaders_.limits}; }
 
   /// A bit for each query that points with at least these keys could matter to.
   [[nodiscard]] std::uint32_t wanted_by(const Bounds& bounds) const {
@@ -136,27 +134,38 @@ class Sieve {
 
   /// The query's candidates are all the points whose keys are at most this.
   [[nodiscard]] double limit(int lane) const { return key_at(&leaders_.limits, lane); }
-  /// The query's k-th smallest key, if that is known.
-  [[nodiscard]] std::optional<double> last_key(int lane) const {
-    if (leaders_.banks > 1) return {};
-    return key_at(leaders_.keys, (leaders_.depth - 1) * packet_size + lane);
-  }
+  /// Whether the limits come from the k-th smallest key itself, and not from a bound on it.
+  [[nodiscard]] bool knows_last_key() const { return leaders_.banks == 1; }
 
-  /// Appends each query's candidates, with their keys for distances.
-  void collect(NeighborLists& lists) {
-    tidy();
-    const std::uint32_t used = ~0U >> (packet_size - packet_.count);
-    Catch* found = catches_.reserve(chunk * packet_size + 1);
-    for (Index first = 0; first < size_; first += chunk) {
-      const Catch* end =
-          kernels_.list_within(entry(first), std::min(chunk, size_ - first), used, leaders_, found);
-      for (const Catch* at = found; at != end; ++at) {
-        const Id point = logged_[first + at->entry];
-        Neighbor& candidate = lists[at->lane].emplace_back();
-        candidate.distance = at->key;
-        candidate.point = point;
-        candidate.copies = (*points_)[point].count - (point == packet_.points[at->lane] ? 1 : 0);
+  /// Lists each query's candidates, with their keys for distances. With `may_settle`, those whose places are
+  /// sure are set apart.
+  void collect(NeighborLists& lists, bool may_settle) {
+    const Index room = size_ + packet_size;
+    std::uint32_t* const masks = masks_.reserve(3 * room);
+    const Verdicts verdicts{kept_.data(), masks, masks + room, masks + 2 * room};
+    const Index count = kernels_.judge(keys_.data(), size_, leaders_, verdicts);
+    Id* const rows = rows_.reserve(room);
+    std::uint32_t unsettled = may_settle ? 0 : ~0U;
+    for (Index at = 0; at < count; ++at) {
+      const Point& point = (*points_)[logged_[kept_[at]]];
+      rows[at] = point.row;
+      unsettled |= point.count > 1 ? verdicts.wanted[at] : 0;
+    }
+    // A list that comes out too long runs into those of the later lanes.
+    Id* const sure_rows = sure_rows_.reserve(packet_size * leaders_.places + room);
+    for (int lane = 0; lane < packet_.count; ++lane) {
+      Neighbors& found = lists[lane];
+      found.sure_rows = sure_rows + lane * leaders_.places;
+      found.sure_count = 0;
+      found.others.clear();
+      if ((unsettled >> lane & 1U) != 0) {
+        list_others(verdicts.wanted, count, lane, found.others);
+        continue;
       }
+      found.sure_count = kernels_.list_for_lane(rows, verdicts.wanted, count, lane, found.sure_rows);
+      if (found.sure_count <= leaders_.places) continue;
+      found.sure_count = kernels_.list_for_lane(rows, verdicts.sure, count, lane, found.sure_rows);
+      list_others(verdicts.doubtful, count, lane, found.others);
     }
   }
 
@@ -171,6 +180,18 @@ class Sieve {
     return portable::load<float>(static_cast<const float*>(keys) + at);
   }
 
+  void list_others(const std::uint32_t* masks, Index count, int lane, std::vector<Neighbor>& others) {
+    Id* const entries = listed_.reserve(count + packet_size);
+    const Index size = kernels_.list_for_lane(kept_.data(), masks, count, lane, entries);
+    for (Index at = 0; at < size; ++at) {
+      Neighbor& candidate = others.emplace_back();
+      candidate.distance = key_at(entry(entries[at]), lane);
+      candidate.point = logged_[entries[at]];
+      candidate.copies =
+          (*points_)[candidate.point].count - (candidate.point == packet_.points[lane] ? 1 : 0);
+    }
+  }
+
   /// Drops the logged points that the limits have since passed.
   void tidy() {
     size_ = tidy_size_ = kernels_.keep_within(keys_.data(), size_, leaders_, kept_.data());
@@ -178,30 +199,33 @@ class Sieve {
   }
 
   /// Returns where the next chunk's keys go.
-  std::byte* make_room() {
+  std::byte* make_room(Index room) {
     if (size_ > 2 * tidy_size_ + 256) tidy();
-    if (size_ + chunk + tile_rows > size_of(logged_)) grow();
+    if (size_ + room > size_of(logged_)) grow(room);
     return entry(size_);
   }
 
-  [[nodiscard]] bool may_hold_queries(Index first, Index last) const {
-    return packet_.points.back() >= first && packet_.points.front() < last;
-  }
-
   void offer_chunk(Index first, Index count) {
-    std::byte* keys = make_room();
+    std::byte* keys = make_room(chunk + tile_rows);
     screen_->measure(queries_.data(), first, count, keys);
-    for (const Bar& bar : *bars_) kernels_.apply_bar(bar, first, count, keys);
-    bar_self(first, count, keys);
+    bar(first, count, keys);
     const Index kept = kernels_.keep_within(keys, count, leaders_, kept_.data());
     if (kept == 0) return;
-    for (Index at = 0; at < kept; ++at) logged_[size_++] = static_cast<Id>(first) + kept_[at];
+    for (Index at = 0; at < kept; ++at, ++size_) {
+      logged_[size_] = static_cast<Id>(first) + kept_[at];
+      __builtin_prefetch(&(*points_)[logged_[size_]]);
+    }
     kernels_.promote(leaders_, keys, kept);
+  }
+
+  void bar(Index first, Index count, void* keys) const {
+    for (const Bar& bar : *bars_) kernels_.apply_bar(bar, first, count, keys);
+    if (packet_.points.back() >= first && packet_.points.front() < first + count)
+      bar_self(first, count, keys);
   }
 
   /// A query meets its own point only if that has other rows.
   void bar_self(Index first, Index count, void* keys) const {
-    if (!may_hold_queries(first, first + count)) return;
     for (Index lane = 0; lane < packet_size; ++lane) {
       const Id own = packet_.points[lane];
       if (own < first || own >= first + count || (*points_)[own].count > 1) continue;
@@ -209,8 +233,8 @@ class Sieve {
     }
   }
 
-  void grow() {
-    const Index capacity = 2 * (size_ + 2 * chunk);
+  void grow(Index room) {
+    const Index capacity = 2 * (size_ + room);
     Buffer<std::byte> larger(capacity * entry_bytes_);
     std::copy_n(keys_.data(), size_ * entry_bytes_, larger.data());
     keys_ = std::move(larger);
@@ -226,7 +250,10 @@ class Sieve {
   Buffer<std::uint32_t> queries_;
   Buffer<std::byte> leader_keys_;
   Buffer<std::byte> keys_;
-  Buffer<Catch> catches_;
+  Buffer<Id> rows_;
+  Buffer<Id> sure_rows_;
+  Buffer<Id> listed_;
+  Buffer<std::uint32_t> masks_;
   std::vector<Id> logged_;
   std::vector<Id> kept_;
   Index size_ = 0;

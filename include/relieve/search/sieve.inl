@@ -134,31 +134,54 @@ struct SieveOf {
     }
   }
 
-  /// Lists the keys of the queries in `used` that are within their limits. `found` has room for one more than
-  /// all.
-  static Catch* list_within(const void* keys, Index count, std::uint32_t used, const Leaders& leaders,
-                            Catch* found) {
-    for (Index entry = 0; entry < count; ++entry) {
-      const Key* row = typed(keys) + entry * packet_size;
-      std::uint64_t bits = (within(row, &leaders.limits) & used) | std::uint64_t{3} << packet_size;
-      // Most entries matter to one or two queries: writing two without asking is quicker than a branch.
-      do {
-        RELIEVE_UNROLL
-        for (int turn = 0; turn < 2; ++turn, bits &= bits - 1) {
-          const int lane = __builtin_ctzll(bits);
-          *found = {static_cast<float>(load<Key>(row + lane % packet_size)), static_cast<std::int16_t>(lane),
-                    static_cast<std::int16_t>(entry)};
-          found += lane < packet_size ? 1 : 0;
-        }
-      } while (static_cast<std::uint32_t>(bits) != 0);
+  /// Fewer than `places` keys lie below the least of the banks' keys at this rank, so a key that is below it
+  /// by the margin has a place.
+  static void find_floors(const Leaders& leaders, Bounds& floors) {
+    const Key* keys = typed(leaders.keys) + (leaders.places - 1) / leaders.banks * packet_size;
+    for (Index lane = 0; lane < packet_size; lane += width) {
+      auto least = load<Values>(keys + lane);
+      for (Index bank = 1; bank < leaders.banks; ++bank) {
+        least = min(least, load<Values>(keys + bank * leaders.depth * packet_size + lane));
+      }
+      least -= load<Values>(typed(&leaders.margins) + lane);
+      if constexpr (!is_short) least /= leaders.growth * leaders.growth;  // twice, to cover this rounding
+      store(typed(&floors) + lane, least);
     }
-    return found;
+  }
+
+  /// Lists the entries that are within some query's limit, with their verdicts, and counts them.
+  static Index judge(const void* keys, Index count, const Leaders& leaders, const Verdicts& verdicts) {
+    Bounds floors;
+    find_floors(leaders, floors);
+    const Bounds limits = leaders.limits;
+    const Verdicts out = verdicts;  // stores through its pointers cannot change a copy
+    Index size = 0;
+    for (Index entry = 0; entry < count; ++entry) {
+      const std::uint32_t wanted = within(typed(keys) + entry * packet_size, &limits);
+      const std::uint32_t unsure = within(&floors, typed(keys) + entry * packet_size);
+      out.entries[size] = static_cast<Id>(entry);
+      out.wanted[size] = wanted;
+      out.doubtful[size] = wanted & unsure;
+      out.sure[size] = wanted & ~unsure;
+      size += wanted != 0 ? 1 : 0;
+    }
+    for (std::uint32_t* masks : {out.wanted, out.doubtful, out.sure}) store(masks + size, Uints{});
+    return size;
   }
 };
+
+/// Writes the items whose masks have the lane's bit, and counts them. Reads and writes up to a vector more.
+inline Index list_for_lane(const Id* items, const std::uint32_t* masks, Index count, int lane, Id* out) {
+  Id* end = out;
+  for (Index at = 0; at < count; at += lanes<Ints>) {
+    end = put_chosen(end, load<Ints>(items + at), signs_of(as<Ints>(load<Uints>(masks + at) << (31 - lane))));
+  }
+  return end - out;
+}
 
 template <class Key>
 SieveKernels sieve_kernels() {
   using Of = SieveOf<Key>;
-  return {Of::restart, Of::set_margin, Of::within,    Of::nearer_of,  Of::keep_within,
-          Of::promote, Of::bar_one,    Of::apply_bar, Of::list_within};
+  return {Of::restart, Of::set_margin, Of::within,    Of::nearer_of, Of::keep_within,
+          Of::promote, Of::bar_one,    Of::apply_bar, Of::judge,     list_for_lane};
 }

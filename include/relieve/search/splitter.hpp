@@ -13,19 +13,6 @@
 
 namespace relieve::detail {
 
-/// Points [first, last). The children, if any, are nodes `left` and `left + 1`, and come after their
-/// parent.
-struct TreeNode {
-  Id first;
-  Id last;
-  Id left;
-};
-
-struct TreeShape {
-  std::vector<TreeNode> nodes;  ///< the first are the strata's roots
-  std::vector<Id> starts;       ///< of each piece's nodes, after the trunk's
-};
-
 class Splitter {
  public:
   /// Splits the points by the screen's coordinates, and reorders them.
@@ -55,7 +42,6 @@ class Splitter {
  private:
   using Node = TreeNode;
 
-  static constexpr int leaf_size = 64;
   /// nanoflann splits down to this size. Below it we cut at the packets' boundaries, so that each is one
   /// cell.
   static constexpr int twig_size = 1024;

@@ -21,11 +21,20 @@ struct Neighbor {
   Id copies;  ///< the point's rows, less the query itself
 };
 
-inline Index rows_in(const std::vector<Neighbor>& neighbors) {
-  Index rows = 0;
-  for (const Neighbor& neighbor : neighbors) rows += neighbor.copies;
-  return rows;
-}
+/// A query's nearest rows.
+struct Neighbors {
+  /// Rows without copies that have a whole place beyond doubt, and so need no distance. There is room for k.
+  Id* sure_rows = nullptr;
+  Index sure_count = 0;
+  double sure_share = 0;
+  std::vector<Neighbor> others;
+
+  [[nodiscard]] Index rows() const {
+    Index total = sure_count;
+    for (const Neighbor& neighbor : others) total += neighbor.copies;
+    return total;
+  }
+};
 
 [[gnu::noinline]] inline void sort_by_distance(Neighbor* first, Neighbor* last) {
   std::sort(first, last, [](const Neighbor& a, const Neighbor& b) {
@@ -48,31 +57,30 @@ class Places {
 
   /// Returns the distance of the candidate that takes the last place, and drops those that are farther than
   /// `distance * growth + margin`.
-  double trim(std::vector<Neighbor>& candidates, double growth, double margin) const {
-    const double distance = last_distance(candidates);
+  double trim(Neighbors& found, double growth, double margin) const {
+    const double distance = last_distance(found);
     Index kept = 0;
-    for (const Neighbor& candidate : candidates) {
-      candidates[kept] = candidate;
+    for (const Neighbor& candidate : found.others) {
+      found.others[kept] = candidate;
       kept += candidate.distance <= distance * growth + margin ? 1 : 0;
     }
-    candidates.resize(kept);
+    found.others.resize(kept);
     return distance;
   }
 
   /// Gives each candidate the mean weight of the places that its tie group spans, and drops the rest.
-  /// The first `sure` candidates have places of equal weight, whatever their distances.
-  void share_out(std::vector<Neighbor>& candidates, Index sure) const {
-    const Index places = std::min(count(), rows_in(candidates));
-    sort_by_distance(candidates.data() + sure, candidates.data() + candidates.size());
-    Index taken = 0;
+  void share_out(Neighbors& found) const {
+    std::vector<Neighbor>& candidates = found.others;
+    const Index places = std::min(count(), found.rows());
+    sort_by_distance(candidates.data(), candidates.data() + candidates.size());
+    found.sure_share = 1 / static_cast<double>(std::max<Index>(places, 1));
     auto first = candidates.begin();
-    for (; first != candidates.begin() + sure; taken += first++->copies)
-      first->share = 1 / static_cast<double>(places);
-    while (taken < places) {
+    for (Index taken = found.sure_count; taken < places;) {
       Index rows = first->copies;
       auto last = first + 1;
-      for (; last != candidates.end() && is_tie(last[-1].distance, last->distance); ++last)
+      for (; last != candidates.end() && is_tie(last[-1].distance, last->distance); ++last) {
         rows += last->copies;
+      }
       const double weight = totals_[std::min(places, taken + rows)] - totals_[taken];
       for (; first != last; ++first) first->share = weight / (totals_[places] * static_cast<double>(rows));
       taken += rows;
@@ -81,19 +89,21 @@ class Places {
   }
 
  private:
-  [[nodiscard]] double last_distance(std::vector<Neighbor>& candidates) const {
+  [[nodiscard]] double last_distance(Neighbors& found) const {
+    std::vector<Neighbor>& candidates = found.others;
     const Index size = size_of(candidates);
-    Index rows = rows_in(candidates);
-    if (rows < count()) return infinity;
+    const Index open = count() - found.sure_count;
+    const Index rows = found.rows() - found.sure_count;
+    if (rows < open) return infinity;
     std::array<double, 128> distances;  // NOLINT(*-member-init)
     if (rows == size && size <= size_of(distances)) {
       for (Index at = 0; at < size; ++at) distances[at] = candidates[at].distance;
-      place_nth(distances.data(), distances.data() + count() - 1, distances.data() + size);
-      return distances[count() - 1];
+      place_nth(distances.data(), distances.data() + open - 1, distances.data() + size);
+      return distances[open - 1];
     }
     sort_by_distance(candidates.data(), candidates.data() + size);
     auto last = candidates.begin();
-    for (rows = last->copies; rows < count(); rows += last->copies) ++last;
+    for (Index taken = last->copies; taken < open; taken += last->copies) ++last;
     return last->distance;
   }
 

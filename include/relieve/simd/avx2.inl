@@ -23,7 +23,9 @@ inline std::uint32_t at_most(Shorts a, Shorts b) {
 }
 
 inline bool any_negative(Shorts v) { return (_mm256_movemask_epi8(as<__m256i>(v)) & 0xaaaaaaaaU) != 0; }
-inline bool any_negative(Ints v) { return _mm256_movemask_ps(as<Floats>(v)) != 0; }
+inline std::uint32_t signs_of(Ints v) { return _mm256_movemask_ps(as<Floats>(v)); }
+
+inline bool any_negative(Ints v) { return signs_of(v) != 0; }
 
 inline Uints add_bytes(Uints total, Bytes v) {
   return total + as<Uints>(_mm256_madd_epi16(_mm256_maddubs_epi16(as<__m256i>(v), _mm256_set1_epi8(1)),
@@ -51,4 +53,23 @@ inline Doubles widen(const std::uint16_t* counts) {
 }
 inline Doubles widen(const std::uint8_t* bytes) {
   return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_cvtsi32_si128(load<int>(bytes))));
+}
+
+/// Eight entries at a time. A shuffle gives 0 for the bytes whose place has its top bit set.
+inline Shorts look_up(const std::int16_t* table, Shorts places) {
+  auto bytes = as<Bytes>(as<Ushorts>(places) * 0x202 + 0x100);
+  __m256i found{};
+  RELIEVE_UNROLL
+  for (int first = 0; first < 64; first += 8, bytes -= 16) {
+    found |= _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load<__m128i>(table + first)),
+                                 _mm256_adds_epu8(as<__m256i>(bytes), _mm256_set1_epi8(0x70)));
+  }
+  return as<Shorts>(found);
+}
+
+inline std::int32_t* put_chosen(std::int32_t* out, Ints v, std::uint32_t bits) {
+  const std::uint32_t chosen_lanes = _pext_u32(0x76543210U, _pdep_u32(bits, 0x11111111U) * 15);
+  const Uints order = chosen_lanes >> Uints{0, 4, 8, 12, 16, 20, 24, 28};
+  store(out, _mm256_permutevar8x32_epi32(as<__m256i>(v), as<__m256i>(order)));
+  return out + __builtin_popcount(bits);
 }

@@ -21,7 +21,9 @@ inline std::uint32_t at_most(Shorts a, Shorts b) {
 }
 
 inline bool any_negative(Shorts v) { return _mm512_movepi16_mask(as<__m512i>(v)) != 0; }
-inline bool any_negative(Ints v) { return _mm512_movepi32_mask(as<__m512i>(v)) != 0; }
+inline std::uint32_t signs_of(Ints v) { return _mm512_movepi32_mask(as<__m512i>(v)); }
+
+inline bool any_negative(Ints v) { return signs_of(v) != 0; }
 
 inline Uints add_bytes(Uints total, Bytes v) {
   return as<Uints>(_mm512_dpbusd_epi32(as<__m512i>(total), as<__m512i>(v), _mm512_set1_epi8(1)));
@@ -38,4 +40,14 @@ inline Doubles widen(const std::uint16_t* counts) {
 }
 inline Doubles widen(const std::uint8_t* bytes) {
   return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(_mm_loadu_si64(bytes)));
+}
+
+inline Shorts look_up(const std::int16_t* table, Shorts places) {
+  return as<Shorts>(
+      _mm512_permutex2var_epi16(load<__m512i>(table), as<__m512i>(places), load<__m512i>(table + 32)));
+}
+
+inline std::int32_t* put_chosen(std::int32_t* out, Ints v, std::uint32_t bits) {
+  store(out, _mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), as<__m512i>(v)));
+  return out + __builtin_popcount(bits);
 }

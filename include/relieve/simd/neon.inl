@@ -20,6 +20,8 @@ inline std::uint32_t at_most(Shorts a, Shorts b) {
 }
 
 inline bool any_negative(Shorts v) { return vminvq_s16(v) < 0; }
+inline std::uint32_t signs_of(Ints v) { return vaddvq_u32(as<uint32x4_t>(v >> 31) & uint32x4_t{1, 2, 4, 8}); }
+
 inline bool any_negative(Ints v) { return vminvq_s32(v) < 0; }
 
 inline Uints add_bytes(Uints total, Bytes v) { return vpadalq_u16(total, vpaddlq_u8(v)); }
@@ -32,4 +34,10 @@ inline Shorts widen_to_shorts(const std::uint8_t* bytes) { return as<Shorts>(vmo
 template <class Whole>
 inline Doubles widen(const Whole* values) {
   return vcvtq_f64_u64(uint64x2_t{values[0], values[1]});
+}
+
+inline Shorts look_up(const std::int16_t* table, Shorts places) {
+  const auto bytes = as<uint8x16_t>(as<Ushorts>(places) * 0x202 + 0x100);
+  return as<Shorts>(vqtbl4q_u8(load<uint8x16x4_t>(table), bytes) |
+                    vqtbl4q_u8(load<uint8x16x4_t>(table + 32), bytes - 64));
 }

@@ -20,6 +20,8 @@ inline std::uint32_t at_most(Vector a, Vector b) {
   return bits;
 }
 
+inline std::uint32_t signs_of(Ints v) { return at_most(v, Ints{} - 1); }
+
 template <class Vector>
 inline bool any_negative(Vector v) {
   const auto halves = as<Longs>(v < 0);
@@ -52,4 +54,9 @@ inline Shorts widen_to_shorts(const std::uint8_t* bytes) {
 template <class Whole>
 inline Doubles widen(const Whole* values) {
   return Doubles{static_cast<double>(values[0]), static_cast<double>(values[1])};
+}
+
+inline Shorts look_up(const std::int16_t* table, Shorts places) {
+  return Shorts{table[places[0]], table[places[1]], table[places[2]], table[places[3]],
+                table[places[4]], table[places[5]], table[places[6]], table[places[7]]};
 }

@@ -4,10 +4,13 @@
 //   min(a, b), max(a, b)             for Doubles and Floats; `b` where either is NaN
 //   multiply_add(a, b, c)            a * b + c, for Doubles and Floats
 //   at_most(a, b)                    a bit for each lane of Doubles, Floats or Shorts, set where a <= b
+//   signs_of(v)                      a bit for each lane of Ints, set where it is below 0
 //   any_negative(v)                  whether any lane of Ints or Shorts is below 0
 //   add_bytes(total, v)              each lane of Uints plus the four Bytes that lie in it
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
-//   widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
+//   look_up(table, places)           the Shorts at these places in a table of 64
+//   put_chosen(out, v, bits)         writes a vector that starts with the chosen lanes of Ints; returns their
+//   end widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
 //   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
@@ -46,4 +49,36 @@ inline auto sum_lanes(Vector v) {
     std::memcpy(halves, &v, sizeof v);
     return sum_lanes(halves[0] + halves[1]);
   }
+}
+
+/// For the sets that have no instruction for it.
+template <class Vector>
+inline std::int32_t* put_chosen(std::int32_t* out, Vector v, std::uint32_t bits) {
+  RELIEVE_UNROLL
+  for (Index lane = 0; lane < lanes<Vector>; ++lane) {
+    *out = v[lane];
+    out += bits >> lane & 1U;
+  }
+  return out;
+}
+
+/// `first`, `first + 1` and so on.
+template <class Vector>
+inline Vector counting_from(int first) {
+  Vector numbers{};
+  RELIEVE_UNROLL
+  for (int lane = 0; lane < lanes<Vector>; ++lane) numbers[lane] = lane;
+  return numbers + static_cast<std::decay_t<decltype(numbers[0])>>(first);
+}
+
+/// Writes `first + i` for each set bit i, and returns the end. May write a vector more.
+inline std::int32_t* list_bits(std::uint64_t bits, std::int32_t first, std::int32_t* out) {
+  if constexpr (lanes<Ints> < 16) {
+    for (; bits != 0; bits &= bits - 1) *out++ = first + __builtin_ctzll(bits);
+  } else {
+    RELIEVE_UNROLL
+    for (int at = 0; at < 64; at += 16)
+      out = put_chosen(out, counting_from<Ints>(at) + first, bits >> at & 0xffffU);
+  }
+  return out;
 }

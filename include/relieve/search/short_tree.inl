@@ -1,0 +1,194 @@
+// Searching a tree in 16 bits.
+//
+// A box is a poor fit for Manhattan distance, since its corners are empty and its corners are what a query
+// reaches first. So a node also has facets, which cut them off. Whichever of q and p is taken for min(q, p)
+// in each slot, the key comes out no higher; and the points' part of that sum can be minimised beforehand,
+// for each of the 64 ways to choose in six slots. A query takes its own code where it is below the box's
+// middle.
+
+/// A node's table for each run of `facet_slots`. Bit i of a place says that slot i takes the query's code.
+inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
+  const TreeNode& node = tree.nodes[at];
+  if (node.left != 0) {
+    const std::int16_t* children = tree.facets + node.left * tree.facets_step;
+    for (Index place = 0; place < tree.facets_step; place += lanes<Shorts>) {
+      store(out + place,
+            min(load<Shorts>(children + place), load<Shorts>(children + tree.facets_step + place)));
+    }
+    return;
+  }
+  for (Index place = 0; place < tree.facets_step; place += lanes<Shorts>) {
+    const Index first = place / facet_count * facet_slots;
+    const Index count = std::min(facet_slots, tree.slots - first);
+    Ushorts takes_point[facet_slots];
+    for (Index i = 0; i < facet_slots; ++i)
+      takes_point[i] = (counting_from<Ushorts>(place % facet_count) >> i & 1) - 1;
+    auto least = splat<Shorts>(std::int16_t{short_key_limit});
+    for (Id point = node.first; point < node.last; ++point) {
+      const std::uint32_t* codes = tree.rows + point * (tree.slots + 2) + first;
+      std::uint32_t sum = 0;
+      Ushorts taken{};
+      for (Index i = 0; i < count; ++i) {
+        sum += codes[i] & 0xffffU;
+        taken += as<Ushorts>(short_lanes(codes[i])) & takes_point[i];
+      }
+      least = min(least, as<Shorts>(static_cast<std::uint16_t>(sum / 2) - taken));
+    }
+    store(out + place, least);
+  }
+}
+
+/// The least keys of a vector of queries under two siblings. The gap from q to a box's [low, high] is
+/// max(q, low) - min(q, high).
+[[gnu::always_inline]] inline void bound_siblings(const ShortTree& tree, const std::uint32_t* queries,
+                                                  Id left, Index lane, Shorts (&least)[2]) {
+  const Index slots = tree.slots;
+  const Index stride = slots + 2;
+  const std::uint32_t* boxes = tree.boxes + left * 2 * stride;
+  const std::int16_t* facets = tree.facets + left * tree.facets_step;
+  Ushorts to_box[2];
+  Ushorts to_facet[2];
+  to_box[0] = to_box[1] = as<Ushorts>(short_queries(queries, slots + 1, lane));
+  to_facet[0] = to_facet[1] = as<Ushorts>(short_queries(queries, slots, lane));
+  for (Index first = 0; first < slots; first += facet_slots, facets += facet_count) {
+    Shorts places[2] = {};
+    RELIEVE_UNROLL
+    for (int i = 0; i < facet_slots; ++i) {
+      if (first + i == slots) break;
+      const Shorts query = short_queries(queries, first + i, lane);
+      RELIEVE_UNROLL
+      for (Index side = 0; side < 2; ++side) {
+        const Shorts low = short_lanes(boxes[2 * side * stride + first + i]);
+        const Shorts high = short_lanes(boxes[(2 * side + 1) * stride + first + i]);
+        to_box[side] += as<Ushorts>(max(query, low) - min(query, high));
+
+        const auto is_below = query - low < high - query;
+        to_facet[side] = is_below ? to_facet[side] - as<Ushorts>(query) : to_facet[side];
+        places[side] = is_below ? places[side] + static_cast<std::int16_t>(1 << i) : places[side];
+      }
+    }
+    RELIEVE_UNROLL
+    for (Index side = 0; side < 2; ++side)
+      to_facet[side] += as<Ushorts>(look_up(facets + side * tree.facets_step, places[side]));
+  }
+  RELIEVE_UNROLL
+  for (Index side = 0; side < 2; ++side) {
+    least[side] = max(as<Shorts>(to_box[side] >> 1), as<Shorts>(to_facet[side]));
+  }
+}
+
+/// See `BoxedScreen::bound`.
+[[gnu::always_inline]] inline TwoMasks bound_shorts(const ShortTree& tree, const Wish& wish, Id left,
+                                                    Bounds* bounds) {
+  TwoMasks wanted_by{};
+  for (Index lane = 0; lane < packet_size; lane += lanes<Shorts>) {
+    Shorts least[2];
+    bound_siblings(tree, wish.queries, left, lane, least);
+    RELIEVE_UNROLL
+    for (Index side = 0; side < 2; ++side) {
+      store(&bounds[side].bytes[2 * lane], least[side]);
+      wanted_by[side] |= at_most(least[side], load<Shorts>(&wish.limits->bytes[2 * lane])) << lane;
+    }
+  }
+  return wanted_by;
+}
+
+struct WantedInShorts {
+  ShortTree tree;
+  Wish wish;
+
+  [[gnu::always_inline]] TwoMasks operator()(Id left) const {
+    Bounds unused[2];
+    return bound_shorts(tree, wish, left, unused);
+  }
+};
+
+inline Visit* find_short_leaves(const ShortTree& tree, const Wish& wish, Visit* forks, Index count,
+                                Visit* leaves) {
+  return sweep(tree.nodes, forks, count, leaves, WantedInShorts{tree, wish});
+}
+
+/// A bit for each of 64 points from `first` on that is within the limit of any of the queries in `wanting`.
+/// Here the lanes hold points and the queries take turns, which is quicker when they are few.
+[[gnu::always_inline]] inline std::uint64_t find_wanted(const ShortTree& tree, const Packet& packet,
+                                                        std::uint32_t wanting, const Bounds& limits,
+                                                        Index first) {
+  constexpr Index vectors = leaf_size / lanes<Shorts>;
+  const Index slots = tree.slots;
+  const Index step = tree.column_step;
+  const std::int16_t* columns = tree.columns + first;
+  Shorts closest[vectors];
+  RELIEVE_UNROLL
+  for (Index v = 0; v < vectors; ++v) closest[v] = Shorts{} + 1;
+  // Queries go in twos, which share their loads. An odd one goes twice.
+  constexpr Index turn = vectors <= 4 ? 2 : 1;
+  while (wanting != 0) {
+    const std::uint32_t* queries[turn];
+    Ushorts excess[turn][vectors];
+    RELIEVE_UNROLL
+    for (Index q = 0, lane = 0; q < turn; ++q, wanting &= wanting - 1) {
+      lane = wanting != 0 ? __builtin_ctz(wanting) : lane;
+      queries[q] = tree.rows + packet.points[lane] * (slots + 2);
+      const auto start =
+          static_cast<std::uint16_t>(queries[q][slots] - load<std::uint16_t>(&limits.bytes[2 * lane]));
+      RELIEVE_UNROLL
+      for (Index v = 0; v < vectors; ++v)
+        excess[q][v] = load<Ushorts>(columns + slots * step + v * lanes<Shorts>) + start;
+    }
+    for (Index slot = 0; slot < slots; ++slot) {
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < turn * vectors; ++cell) {
+        excess[cell / vectors][cell % vectors] -=
+            as<Ushorts>(min(short_lanes(queries[cell / vectors][slot]),
+                            load<Shorts>(columns + slot * step + cell % vectors * lanes<Shorts>)));
+      }
+    }
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < turn * vectors; ++cell) {
+      closest[cell % vectors] =
+          min(closest[cell % vectors], as<Shorts>(excess[cell / vectors][cell % vectors]));
+    }
+  }
+  std::uint64_t bits = 0;
+  RELIEVE_UNROLL
+  for (Index v = 0; v < vectors; ++v)
+    bits |= std::uint64_t{at_most(closest[v], Shorts{})} << (v * lanes<Shorts>);
+  return bits;
+}
+
+inline void measure_point(Index slots, const std::uint32_t* queries, const std::uint32_t* row,
+                          std::int16_t* keys) {
+  for (Index lane = 0; lane < packet_size; lane += lanes<Shorts>) {
+    Ushorts total = as<Ushorts>(short_queries(queries, slots, lane)) + as<Ushorts>(short_lanes(row[slots]));
+    for (Index slot = 0; slot < slots; ++slot) {
+      total -= as<Ushorts>(min(short_queries(queries, slot, lane), short_lanes(row[slot])));
+    }
+    store(keys + lane, total);
+  }
+}
+
+/// See `BoxedScreen::pick`.
+inline Index pick_shorts(const ShortTree& tree, const Wish& wish, Visits leaves, Id* points,
+                         std::int16_t* keys) {
+  std::uint64_t bits[picked_leaves];
+  Id firsts[picked_leaves];
+  Index used = 0;
+  for (const Visit* visit = leaves.first; visit != leaves.last; ++visit) {
+    const TreeNode& leaf = tree.nodes[visit->node];
+    firsts[used] = leaf.first;
+    bits[used] = find_wanted(tree, *wish.packet, visit->lanes, *wish.limits, leaf.first) &
+                 ~std::uint64_t{0} >> (leaf_size - (leaf.last - leaf.first));
+    used += bits[used] != 0 ? 1 : 0;
+  }
+  Id* end = points;
+  for (Index at = 0; at < used; ++at) end = list_bits(bits[at], firsts[at], end);
+  const Index slots = tree.slots;
+  const std::uint32_t* rows = tree.rows;
+  const std::uint32_t* queries = wish.queries;
+  for (const Id* point = points; point != end; ++point)
+    __builtin_prefetch(rows + *point * (slots + 2) + slots);
+  for (const Id* point = points; point != end; ++point, keys += packet_size) {
+    measure_point(slots, queries, rows + *point * (slots + 2), keys);
+  }
+  return end - points;
+}
