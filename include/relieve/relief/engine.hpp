@@ -47,9 +47,10 @@ class Engine {
       Hand& hand = hands[worker];
       for (Index at = first; at < last; ++at) {
         workers_.poll(worker);
-        hand.finder.aim(batches[at].packet());
+        const Batch batch = batches[at];
+        hand.finder.aim(batch.packet());
         hand.ledger.open(accounts[first / batches.step()]);
-        rule(batches[at], hand);
+        rule(batch, hand);
         hand.ledger.close();
       }
     };

@@ -1,4 +1,4 @@
-// One run of a Relief method: its checked input, and its queries in packets.
+// One run of a Relief method: its checked input.
 #pragma once
 
 #include <algorithm>
@@ -78,68 +78,6 @@ struct Job {
   Index queries = 0;      ///< the rows that are
   double draws = 0;       ///< the queries of all parts, with repeats
   Index rows_not_queried = 0;
-};
-
-/// Rows of one point that are queried together: `count` members from `first` on.
-struct Query {
-  Id point;
-  Id row;  ///< the first of them
-  Id first;
-  Id count;
-  Id times;
-};
-
-/// Up to `packet_size` queries of one stratum.
-struct Batch {
-  const Query* queries;
-  int count;
-  int stratum;
-
-  [[nodiscard]] Packet packet() const {
-    return make_packet(count, [&](Index lane) { return queries[lane].point; });
-  }
-};
-
-class Batches {
- public:
-  /// For contributions, each row is a query of its own.
-  Batches(const Job& job, const SearchIndex& index) {
-    const Points& points = index.points();
-    queries_.reserve(job.queries);  // so that batches can point into it
-    for (int stratum = 0; stratum < points.stratum_count(); ++stratum) {
-      Index first = size_of(queries_);
-      for (Id point = points.begin(stratum); point < points.end(stratum); ++point)
-        add_queries(job, points, point);
-      while (first < size_of(queries_)) {
-        // A tree's cells start at multiples of the packet size.
-        const Index full = index.tree() != nullptr ? round_up(first + 1, packet_size) : first + packet_size;
-        const Index last = std::min(full, size_of(queries_));
-        batches_.push_back({&queries_[first], static_cast<int>(last - first), stratum});
-        first = last;
-      }
-    }
-  }
-
-  [[nodiscard]] Index size() const { return size_of(batches_); }
-  const Batch& operator[](Index at) const { return batches_[at]; }
-
-  /// Batches to a task. Each task sums on its own, and this does not depend on the threads, so nor do the
-  /// sums.
-  [[nodiscard]] Index step() const { return size() / 1024 + 1; }
-
- private:
-  void add_queries(const Job& job, const Points& points, Id point) {
-    const Id step = job.options.contributions ? 1 : points[point].count;
-    for (Id first = points[point].first; first < points[point].first + points[point].count; first += step) {
-      Id times = job.queries_all_once() ? step : 0;
-      for (Id member = first; member < first + step && !job.queries_all_once(); ++member)
-        times += job.times[points.members()[member]];
-      if (times > 0) queries_.push_back({point, points.members()[first], first, step, times});
-    }
-  }
-
-  std::vector<Query> queries_;
-  std::vector<Batch> batches_;
 };
 
 /// The distinct values in ascending order, and each row's place among them.

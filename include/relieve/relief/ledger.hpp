@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "relieve/relief/job.hpp"
+#include "relieve/relief/batches.hpp"
 
 namespace relieve::detail {
 

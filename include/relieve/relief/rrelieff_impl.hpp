@@ -56,7 +56,7 @@ inline Totals rrelieff_totals(const Job& job) {
   require(!job.target.is_classes(), "this method needs amounts; for classes there is relieff");
   Engine engine(job, job.search_request());
   const TargetGaps gaps(job.target, engine.points());
-  const std::vector<Id>& members = engine.points().members();
+  const Id* members = engine.points().members();
   return engine.run([&](const Batch& batch, Hand& hand) {
     const NeighborLists& lists = hand.finder.find({0});
     for (int lane = 0; lane < batch.count; ++lane) {

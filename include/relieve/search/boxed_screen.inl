@@ -1,21 +1,26 @@
 // Finding the leaves that a packet wants.
 
-/// `BoxedScreen::find_leaves`, level by level, so that no step waits on the one before or branches.
-/// `wanted_by(left)` gives the queries that may want a node and its sibling.
+/// `BoxedScreen::find_leaves`. `wanted_by(left)` gives the queries that may want a node and its sibling.
+/// Nodes are tested in rounds, so that no test waits on the one before or branches.
 template <class WantedBy>
 inline Visit* sweep(const TreeNode* nodes, Visit* forks, Index count, Visit* leaves,
                     const WantedBy wanted_by) {
-  for (Visit* end = forks + count; forks != end; ++forks) {
-    const Visit fork = *forks;
-    const TwoMasks masks = wanted_by(fork.node);
-    RELIEVE_UNROLL
-    for (Id side = 0; side < 2; ++side) {
-      const std::uint32_t wanting = masks[side] & fork.lanes;
-      const Id below = nodes[fork.node + side].left;
-      *end = {below, wanting};
-      *leaves = {fork.node + side, wanting};
-      end += static_cast<int>(wanting != 0) & static_cast<int>(below != 0);
-      leaves += static_cast<int>(wanting != 0) & static_cast<int>(below == 0);
+  constexpr Index round = 32;
+  for (Visit* end = forks + count; forks != end; forks += count) {
+    count = std::min<Index>(round, end - forks);
+    TwoMasks masks[round];
+    for (Index at = 0; at < count; ++at) masks[at] = wanted_by(forks[at].node);
+    for (Index at = 0; at < count; ++at) {
+      const Visit fork = forks[at];
+      const Id below[2] = {nodes[fork.node].left, nodes[fork.node + 1].left};
+      const std::uint32_t wanting[2] = {masks[at][0] & fork.lanes, masks[at][1] & fork.lanes};
+      RELIEVE_UNROLL
+      for (Id side = 0; side < 2; ++side) {
+        *end = {below[side], wanting[side]};
+        *leaves = {fork.node + side, wanting[side]};
+        end += static_cast<int>(wanting[side] != 0) & static_cast<int>(below[side] != 0);
+        leaves += static_cast<int>(wanting[side] != 0) & static_cast<int>(below[side] == 0);
+      }
     }
   }
   return leaves;

@@ -57,6 +57,14 @@ class DenseSpace final : public Space {
     return {static_cast<const char*>(cells()) + row * ruler_.stride * cell, cols() * cell};
   }
 
+  void prefetch(const Id* rows, Index count) const override {
+    const std::size_t size = std::min<std::size_t>(bytes_of(0).size(), 4 * cache_line);
+    for (Index at = 0; at < count; ++at) {
+      const char* row = bytes_of(rows[at]).data();
+      for (std::size_t line = 0; line < size; line += cache_line) __builtin_prefetch(row + line);
+    }
+  }
+
   void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const override {
     if (pairs.first != pairs.last) add_gaps_(ruler_, cells(), pairs, first, last, misses, hits);
   }
@@ -76,11 +84,11 @@ class DenseSpace final : public Space {
     lay_ruler();
     if (is_bytes_) {
       bytes_ = stored_rows<std::uint8_t>(table, *this, ruler_.stride, workers);
-      distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<std::uint8_t>);
+      measure_ = RELIEVE_KERNEL(workers.instruction_set(), measure_rows<std::uint8_t>);
       add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_byte_gaps);
     } else {
       doubles_ = stored_rows<double>(table, *this, ruler_.stride, workers);
-      distance_ = RELIEVE_KERNEL(workers.instruction_set(), row_distance<double>);
+      measure_ = RELIEVE_KERNEL(workers.instruction_set(), measure_rows<double>);
       add_gaps_ = RELIEVE_KERNEL(workers.instruction_set(), add_double_gaps);
     }
   }
@@ -134,8 +142,8 @@ class DenseSpace final : public Space {
     return is_bytes_ ? static_cast<const void*>(bytes_.data()) : doubles_.data();
   }
 
-  [[nodiscard]] double built_in_distance(Id a, Id b, Id next) const override {
-    return distance_(ruler_, cells(), a, b, next);
+  void measure_built_in(Id row, const Id* others, Index count, double* distances) const override {
+    measure_(ruler_, cells(), row, others, count, distances);
   }
 
   bool is_bytes_;
@@ -144,7 +152,7 @@ class DenseSpace final : public Space {
   Buffer<double> marks_;
   Ruler ruler_{};
   decltype(&portable::widen_cells) widen_;
-  decltype(&portable::row_distance<double>) distance_ = nullptr;
+  decltype(&portable::measure_rows<double>) measure_ = nullptr;
   decltype(&portable::add_double_gaps) add_gaps_ = nullptr;
 };
 

@@ -47,17 +47,15 @@ inline Doubles add_term(Metric metric, Doubles total, Doubles term) {
   return add_term<Metric::chebyshev>(total, term);
 }
 
+/// The Manhattan distance between rows of plain cells. Fetches `next` meanwhile.
 template <class Cell>
-double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b, Id next_row) {
-  const Cell* next = static_cast<const Cell*>(cells) + next_row * ruler.stride;
-  const Cell* a = static_cast<const Cell*>(cells) + row_a * ruler.stride;
-  const Cell* b = static_cast<const Cell*>(cells) + row_b * ruler.stride;
+inline double plain_distance(const Ruler& ruler, const Cell* a, const Cell* b, const Cell* next) {
+  constexpr Index step = 4 * lanes<Doubles>;
   Doubles total{};
   Index slot = 0;
-  if (constexpr Index step = 4 * lanes<Doubles>;
-      ruler.metric == Metric::manhattan && ruler.plain_slots >= step) {
+  if (ruler.slots >= step) {
     Doubles parts[4] = {};
-    for (; slot + step <= ruler.plain_slots; slot += step) {
+    for (; slot + step <= ruler.slots; slot += step) {
       RELIEVE_UNROLL
       for (Index part = 0; part < 4; ++part) {
         const Index at = slot + part * lanes<Doubles>;
@@ -68,17 +66,40 @@ double row_distance(const Ruler& ruler, const void* cells, Id row_a, Id row_b, I
     }
     total = (parts[0] + parts[1]) + (parts[2] + parts[3]);
   }
-  __builtin_prefetch(next + slot);
   for (; slot < ruler.slots; slot += lanes<Doubles>) {
+    total = multiply_add(gaps_at<true>(ruler, a, b, slot), load<Doubles>(ruler.reach + slot), total);
+  }
+  return sum_lanes(total);
+}
+
+template <class Cell>
+inline double any_distance(const Ruler& ruler, const Cell* a, const Cell* b, const Cell* next) {
+  Doubles total{};
+  for (Index slot = 0; slot < ruler.slots; slot += lanes<Doubles>) {
     const Doubles gaps = ruler.is_plain(slot + lanes<Doubles>) ? gaps_at<true>(ruler, a, b, slot)
                                                                : gaps_at<false>(ruler, a, b, slot);
     total = add_term(ruler.metric, total, gaps * load<Doubles>(ruler.reach + slot));
+    __builtin_prefetch(next + slot);
   }
   if (ruler.metric == Metric::manhattan) return sum_lanes(total);
   if (ruler.metric == Metric::euclidean) return std::sqrt(sum_lanes(total));
   double largest = 0;
   for (Index lane = 0; lane < lanes<Doubles>; ++lane) largest = std::max(largest, double{total[lane]});
   return largest;
+}
+
+/// `Space::measure`.
+template <class Cell>
+void measure_rows(const Ruler& ruler, const void* rows, Id row, const Id* others, Index count,
+                  double* distances) {
+  const auto* cells = static_cast<const Cell*>(rows);
+  const bool is_plain = ruler.metric == Metric::manhattan && ruler.is_plain(ruler.slots);
+  for (Index at = 0; at < count; ++at) {
+    const Cell* other = cells + others[at] * ruler.stride;
+    const Cell* next = cells + others[std::min(at + 1, count - 1)] * ruler.stride;
+    distances[at] = is_plain ? plain_distance(ruler, cells + row * ruler.stride, other, next)
+                             : any_distance(ruler, cells + row * ruler.stride, other, next);
+  }
 }
 
 /// Byte cells as doubles. Reads and writes whole vectors.

@@ -90,7 +90,7 @@ class Finder {
         sieve_->offer(index_->points().begin(stratum), index_->points().end(stratum));
       }
     }
-    sieve_->collect(lists_, may_settle);
+    sieve_->collect(index_->space(), lists_, may_settle);
   }
 
   /// Searches with the likely margin. Returns false if the distances found show that it was too small.
@@ -111,13 +111,14 @@ class Finder {
     return true;
   }
 
-  void measure(Id query, std::vector<Neighbor>& candidates) const {
+  void measure(Id query, std::vector<Neighbor>& candidates) {
     const Points& points = index_->points();
-    for (Index at = 0; at < size_of(candidates); ++at) {
-      const Id next = points[candidates[std::min(at + 1, size_of(candidates) - 1)].point].row;
-      candidates[at].distance =
-          index_->space().distance(points[query].row, points[candidates[at].point].row, next);
-    }
+    const Index count = size_of(candidates);
+    Id* const rows = rows_.reserve(count);
+    double* const distances = distances_.reserve(count);
+    for (Index at = 0; at < count; ++at) rows[at] = points[candidates[at].point].row;
+    index_->space().measure(points[query].row, rows, count, distances);
+    for (Index at = 0; at < count; ++at) candidates[at].distance = distances[at];
   }
 
   [[nodiscard]] bool order_matters() const { return with_distances_ || !index_->places().are_equal(); }
@@ -166,6 +167,8 @@ class Finder {
   std::vector<Bar> bars_;
   std::optional<TreeWalk> walk_;
   NeighborLists lists_;
+  Buffer<Id> rows_;
+  Buffer<double> distances_;
 };
 
 /// The packet of `count` queries, from 1 to `packet_size`, whose points are `point_of(0)` and on.

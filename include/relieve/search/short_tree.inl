@@ -171,17 +171,15 @@ inline void measure_point(Index slots, const std::uint32_t* queries, const std::
 inline Index pick_shorts(const ShortTree& tree, const Wish& wish, Visits leaves, Id* points,
                          std::int16_t* keys) {
   std::uint64_t bits[picked_leaves];
-  Id firsts[picked_leaves];
-  Index used = 0;
-  for (const Visit* visit = leaves.first; visit != leaves.last; ++visit) {
-    const TreeNode& leaf = tree.nodes[visit->node];
-    firsts[used] = leaf.first;
-    bits[used] = find_wanted(tree, *wish.packet, visit->lanes, *wish.limits, leaf.first) &
-                 ~std::uint64_t{0} >> (leaf_size - (leaf.last - leaf.first));
-    used += bits[used] != 0 ? 1 : 0;
+  const Index count = leaves.last - leaves.first;
+  for (Index at = 0; at < count; ++at) {
+    const TreeNode& leaf = tree.nodes[leaves.first[at].node];
+    bits[at] = find_wanted(tree, *wish.packet, leaves.first[at].lanes, *wish.limits, leaf.first) &
+               ~std::uint64_t{0} >> (leaf_size - (leaf.last - leaf.first));
   }
   Id* end = points;
-  for (Index at = 0; at < used; ++at) end = list_bits(bits[at], firsts[at], end);
+  for (Index at = 0; at < count; ++at)
+    end = list_bits(bits[at], tree.nodes[leaves.first[at].node].first, end);
   const Index slots = tree.slots;
   const std::uint32_t* rows = tree.rows;
   const std::uint32_t* queries = wish.queries;

@@ -139,7 +139,7 @@ class Sieve {
 
   /// Lists each query's candidates, with their keys for distances. With `may_settle`, those whose places are
   /// sure are set apart.
-  void collect(NeighborLists& lists, bool may_settle) {
+  void collect(const Space& space, NeighborLists& lists, bool may_settle) {
     const Index room = size_ + packet_size;
     std::uint32_t* const masks = masks_.reserve(3 * room);
     const Verdicts verdicts{kept_.data(), masks, masks + room, masks + 2 * room};
@@ -151,6 +151,7 @@ class Sieve {
       rows[at] = point.row;
       unsettled |= point.count > 1 ? verdicts.wanted[at] : 0;
     }
+    space.prefetch(rows, count);
     // A list that comes out too long runs into those of the later lanes.
     Id* const sure_rows = sure_rows_.reserve(packet_size * leaders_.places + room);
     for (int lane = 0; lane < packet_.count; ++lane) {

@@ -38,12 +38,22 @@ class Space {
   [[nodiscard]] const std::vector<Axis>& axes_by_column() const { return axes_; }
 
   /// The one distance that decides who is a neighbour, in a unit in which no column's term exceeds 1.
-  /// Row `next` is fetched meanwhile.
-  [[nodiscard]] double distance(Id a, Id b, Id next = 0) const {
-    return has_custom_metric() ? custom_distance(a, b) : built_in_distance(a, b, next);
+  void measure(Id row, const Id* others, Index count, double* distances) const {
+    if (!has_custom_metric()) return measure_built_in(row, others, count, distances);
+    for (Index at = 0; at < count; ++at) distances[at] = custom_distance(row, others[at]);
   }
+
+  [[nodiscard]] double distance(Id a, Id b) const {
+    double length = 0;
+    measure(a, &b, 1, &length);
+    return length;
+  }
+
   /// The same distance in the diffs' own unit.
   [[nodiscard]] double in_diff_units(double distance) const { return std::ldexp(distance, exponent_); }
+
+  /// Hints that these rows will soon be read.
+  virtual void prefetch(const Id* /*rows*/, Index /*count*/) const {}
 
   /// Equal for rows with equal cells.
   [[nodiscard]] virtual std::string_view bytes_of(Id row) const = 0;
@@ -58,7 +68,7 @@ class Space {
     set_reaches();
   }
 
-  [[nodiscard]] virtual double built_in_distance(Id a, Id b, Id next) const = 0;
+  virtual void measure_built_in(Id row, const Id* others, Index count, double* distances) const = 0;
 
  private:
   [[nodiscard]] double weight_of(Index column) const {

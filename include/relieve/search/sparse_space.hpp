@@ -100,7 +100,11 @@ class SparseSpace final : public Space {
     }
   }
 
-  [[nodiscard]] double built_in_distance(Id a, Id b, Id /*next*/) const override {
+  void measure_built_in(Id row, const Id* others, Index count, double* distances) const override {
+    for (Index at = 0; at < count; ++at) distances[at] = built_in_distance(row, others[at]);
+  }
+
+  [[nodiscard]] double built_in_distance(Id a, Id b) const {
     double total = 0;
     for_each_gap(a, b, 0, cols(), [&](Index column, double gap) {
       const double term = gap * axis(column).reach;

@@ -46,7 +46,7 @@ class Splitter {
   /// cell.
   static constexpr int twig_size = 1024;
   /// nanoflann builds on one thread, so it is given pieces of at most this many points.
-  static constexpr Id piece_size = 16384;
+  static constexpr Id piece_size = 4096;
 
   /// A piece's coordinates, as nanoflann reads them.
   struct Cloud {
@@ -107,7 +107,7 @@ class Splitter {
       for (Index i = 0; i < samples; ++i) {
         values[i] = coordinates_->coordinate(order[node.first + i * size / samples], slot);
       }
-      std::nth_element(values.begin(), values.begin() + samples / 2, values.end());
+      place_nth(values.data(), values.data() + samples / 2, values.data() + samples);
       double spread = 0;
       for (const double value : values) spread += std::abs(value - values[samples / 2]);
       return spread;
