@@ -14,13 +14,6 @@ namespace relief_tables {
 using relieve::Index;
 using relieve::Random;
 
-inline Eigen::MatrixXd gaussian(Index rows, Index cols, std::uint64_t seed = 1) {
-  Random random(seed);
-  Eigen::MatrixXd cells(rows, cols);
-  for (double& cell : cells.reshaped()) cell = normal(random);
-  return cells;
-}
-
 /// Columns that are mixes of a few hidden causes, with a little noise.
 inline Eigen::MatrixXd mixed_causes(Index rows, Index cols, Index causes) {
   if (causes >= cols) return gaussian(rows, cols);

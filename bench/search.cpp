@@ -9,7 +9,7 @@ namespace search_bench {
 using namespace relieve;
 
 void search(benchmark::State& state, Search method) {
-  const Eigen::MatrixXd table = relief_tables::gaussian(state.range(0), state.range(1));
+  const Eigen::MatrixXd table = gaussian(state.range(0), state.range(1));
   const Classes labels = relief_tables::labels_of(table);
   ReliefOptions options;
   options.search = method;

@@ -34,12 +34,12 @@ struct Method {
 /// A main effect is a sum of Gaussian columns, and an interaction the product of fair signs. Either has
 /// variance 1, and noise of variance 1/4 is added.
 std::pair<Eigen::MatrixXd, Eigen::VectorXd> simulate(const Design& design, std::uint64_t seed) {
-  Eigen::MatrixXd cells = relief_tables::gaussian(design.rows, design.columns, seed);
+  Eigen::MatrixXd cells = gaussian(design.rows, design.columns, seed);
   if (design.is_interaction) cells = cells.cwiseSign();
   const auto causes = cells.rightCols(design.true_columns);
   Eigen::VectorXd signal = causes.rowwise().sum() / std::sqrt(design.true_columns);
   if (design.is_interaction) signal = causes.rowwise().prod();
-  return {cells, signal + 0.5 * relief_tables::gaussian(design.rows, 1, seed + 1000)};
+  return {cells, signal + 0.5 * gaussian(design.rows, 1, seed + 1000)};
 }
 
 Method by_weights(const char* name, ReliefMethod method) {

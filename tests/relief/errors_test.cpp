@@ -23,15 +23,13 @@ std::string refusal(const std::function<void()>& call) {
 std::string refusal_of_options(const std::function<void(ReliefOptions&)>& change) {
   ReliefOptions options;
   change(options);
-  return refusal<OptionError>([&] {
-    relieff(tables::gaussian(4, 2, 1), std::vector<int>{0, 0, 1, 1}, options);
-  });
+  return refusal<OptionError>([&] { relieff(gaussian(4, 2, 1), std::vector<int>{0, 0, 1, 1}, options); });
 }
 
 }  // namespace
 
 TEST_CASE("bad data is refused by name") {
-  const Eigen::MatrixXd cells = tables::gaussian(4, 2, 1);
+  const Eigen::MatrixXd cells = gaussian(4, 2, 1);
   const std::vector<int> labels{0, 0, 1, 1};
   CHECK_THAT(refusal<DataError>([&] {
                relieff(cells, std::vector<int>{0, 1});
@@ -53,7 +51,7 @@ TEST_CASE("bad data is refused by name") {
 }
 
 TEST_CASE("a job in which no row can have a hit is refused") {
-  const Features table = tables::gaussian(12, 2, 1);
+  const Features table = gaussian(12, 2, 1);
   const std::vector<int> halves{0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1};
   CHECK_THAT(refusal<DataError>([&] { relieff(table, table.column(0)); }), Contains("rrelieff"));
   CHECK_THAT(refusal<DataError>([&] { relieff(table, detail::first_numbers(12)); }),
@@ -66,7 +64,7 @@ TEST_CASE("a job in which no row can have a hit is refused") {
 }
 
 TEST_CASE("an infinite cell is refused with its place") {
-  Eigen::MatrixXd cells = tables::gaussian(100, 3, 1);
+  Eigen::MatrixXd cells = gaussian(100, 3, 1);
   const std::vector<int> labels = tables::signs_of(cells.col(0));
   cells(41, 2) = -std::numeric_limits<double>::infinity();
   for (const Features& table :
@@ -103,7 +101,7 @@ TEST_CASE("bad options are refused by name") {
 }
 
 TEST_CASE("a method refuses the wrong kind of target") {
-  const Eigen::MatrixXd cells = tables::gaussian(4, 2, 1);
+  const Eigen::MatrixXd cells = gaussian(4, 2, 1);
   const std::vector<int> labels{0, 0, 1, 1};
   CHECK_THAT(refusal<OptionError>([&] { relieff(cells, amounts(labels)); }), Contains("needs classes"));
   CHECK_THAT(refusal<OptionError>([&] { rrelieff(cells, classes(labels)); }), Contains("needs amounts"));

@@ -113,7 +113,7 @@ TEST_CASE("on longer tables every search equals the naive one") {
 TEST_CASE("a tree built in pieces equals the naive search") {
   for (const std::uint64_t seed : {3001, 3002, 3009, 3010, 3017, 3018}) {
     Trial trial(seed, 50'000, 60'000, 9);
-    trial.table = trial.table.beside(tables::gaussian(trial.rows, 1, seed));
+    trial.table = trial.table.beside(gaussian(trial.rows, 1, seed));
     trial.options = {};
     trial.options.sampler = uniform_sampler(50);
     trial.options.search = Search::naive;

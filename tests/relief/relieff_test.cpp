@@ -9,7 +9,6 @@
 #include "support/catch.hpp"
 
 using namespace relieve;
-using tables::gaussian;
 using tables::signs_of;
 
 namespace {

@@ -79,7 +79,7 @@ TEST_CASE("no screen can hide a nearer point") {
 }
 
 TEST_CASE("the 8-bit screen finds the naive search's neighbours, also where its hope fails") {
-  Eigen::MatrixXd cells = tables::gaussian(9000, 64, 1);
+  Eigen::MatrixXd cells = gaussian(9000, 64, 1);
   const std::vector<int> labels = tables::signs_of(cells.col(0));
   ReliefOptions options;
   options.sampler = fixed_sampler(detail::first_numbers(40));
@@ -143,10 +143,10 @@ TEST_CASE("neighbour lists hold the nearest rows with their distances") {
 }
 
 TEST_CASE("the default search follows the dimension of the data, not its columns") {
-  const Eigen::MatrixXd causes = tables::gaussian(40'000, 2, 1);
-  Eigen::MatrixXd noise = tables::gaussian(40'000, 20, 2);
+  const Eigen::MatrixXd causes = gaussian(40'000, 2, 1);
+  Eigen::MatrixXd noise = gaussian(40'000, 20, 2);
   CHECK(plan_for(causes).has_tree);
-  CHECK(plan_for(causes.lazyProduct(tables::gaussian(2, 20, 3))).has_tree);
+  CHECK(plan_for(causes.lazyProduct(gaussian(2, 20, 3))).has_tree);
   CHECK_FALSE(plan_for(noise).has_tree);
   CHECK(plan_for(noise.cwiseSign(), Search::scan).coding == detail::Coding::bits);
   noise.diagonal().setConstant(1e9);

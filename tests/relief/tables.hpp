@@ -15,13 +15,6 @@ using relieve::Random;
 
 inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-inline Eigen::MatrixXd gaussian(Index rows, Index cols, std::uint64_t seed) {
-  Random random(seed);
-  Eigen::MatrixXd cells(rows, cols);
-  for (double& cell : cells.reshaped()) cell = normal(random);
-  return cells;
-}
-
 inline std::vector<int> signs_of(const Eigen::VectorXd& values) {
   std::vector<int> labels;
   for (const double value : values) labels.push_back(value > 0 ? 1 : 0);

@@ -16,7 +16,7 @@ TEST_CASE("TuRF ranks every column exactly once, whatever the count") {
     return table.to_matrix().row(0);
   };
   for (Index cols = 1; cols <= 45; ++cols) {
-    const Eigen::MatrixXd cells = tables::gaussian(2, cols, cols);
+    const Eigen::MatrixXd cells = gaussian(2, cols, cols);
     for (const double share : {0.01, 0.25, 0.99}) {
       const TurfResult result =
           turf(cells, classes(std::vector<int>{0, 1}), first_cell, {{}, share, 1 + cols % 4});
@@ -27,7 +27,7 @@ TEST_CASE("TuRF ranks every column exactly once, whatever the count") {
 }
 
 TEST_CASE("TuRF equals dropping columns by hand") {
-  const Eigen::MatrixXd cells = tables::gaussian(60, 16, 1);
+  const Eigen::MatrixXd cells = gaussian(60, 16, 1);
   const Classes labels = tables::signs_of(cells.col(0).cwiseProduct(cells.col(1)));
   std::vector<Index> expected = detail::first_numbers(16);
   for (const Index size : {16, 8, 4, 3}) {
@@ -43,7 +43,7 @@ TEST_CASE("TuRF equals dropping columns by hand") {
 }
 
 TEST_CASE("iterated Relief equals reweighting by hand, and sharpens an interaction") {
-  const Eigen::MatrixXd cells = tables::gaussian(150, 14, 2);
+  const Eigen::MatrixXd cells = gaussian(150, 14, 2);
   const Classes labels = tables::signs_of(cells.col(0).cwiseProduct(cells.col(1)));
   ReliefOptions by_hand;
   by_hand.distance_weights.setOnes(14);
@@ -69,7 +69,7 @@ TEST_CASE("iterated Relief equals reweighting by hand, and sharpens an interacti
 
 TEST_CASE("iterated Relief credits both columns of a binary XOR") {
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
-    const Eigen::MatrixXd cells = tables::gaussian(300, 30, seed).cwiseSign();
+    const Eigen::MatrixXd cells = gaussian(300, 30, seed).cwiseSign();
     const Classes labels = cells.col(0).cwiseProduct(cells.col(1));
     const Eigen::VectorXd weights = iterated_relief(cells, labels, ReliefMethod::relieff).weights;
     CHECK(weights.head(2).minCoeff() > 2 * weights.tail(28).maxCoeff());
@@ -77,7 +77,7 @@ TEST_CASE("iterated Relief credits both columns of a binary XOR") {
 }
 
 TEST_CASE("weights by class show which class a column sets apart") {
-  Eigen::MatrixXd cells = tables::gaussian(300, 4, 3);
+  Eigen::MatrixXd cells = gaussian(300, 4, 3);
   std::vector<int> labels(300);
   for (int row = 0; row < 300; ++row) labels[row] = std::min(row / 75, 2);
   cells.col(3).head(75).array() += 6;
@@ -91,7 +91,7 @@ TEST_CASE("weights by class show which class a column sets apart") {
 }
 
 TEST_CASE("parts that do not make a whole are refused") {
-  const Eigen::MatrixXd cells = tables::gaussian(30, 3, 4);
+  const Eigen::MatrixXd cells = gaussian(30, 3, 4);
   const Classes labels = tables::signs_of(cells.col(0));
   const ReliefPart first = weigh_part(cells, labels, ReliefMethod::relieff, 0, 2);
   CHECK_THROWS_AS(merge_parts({}), OptionError);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "relieve/core/random.hpp"
 
@@ -10,4 +11,15 @@ inline double normal(relieve::Random& random) {
   constexpr double turn = 6.283185307179586;
   const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
   return radius * std::cos(turn * random.uniform());
+}
+
+inline Eigen::MatrixXd gaussian(relieve::Index rows, relieve::Index cols, relieve::Random& random) {
+  Eigen::MatrixXd cells(rows, cols);
+  for (relieve::Index at = 0; at < cells.size(); ++at) cells(at) = normal(random);
+  return cells;
+}
+
+inline Eigen::MatrixXd gaussian(relieve::Index rows, relieve::Index cols, std::uint64_t seed = 1) {
+  relieve::Random random(seed);
+  return gaussian(rows, cols, random);
 }
