@@ -21,6 +21,14 @@ target_include_directories(relieve SYSTEM INTERFACE $<BUILD_INTERFACE:${PROJECT_
 target_compile_features(relieve INTERFACE cxx_std_17)
 target_link_libraries(relieve INTERFACE Eigen3::Eigen nanoflann::nanoflann Threads::Threads)
 
+# The definitions come as a source file and not as a library, so that they get the flags of the target that links
+# this one. Eigen allocates differently under different -march, and a mismatch would corrupt the heap.
+add_library(relieve_separate INTERFACE)
+add_library(relieve::separate ALIAS relieve_separate)
+target_link_libraries(relieve_separate INTERFACE relieve)
+target_compile_definitions(relieve_separate INTERFACE RELIEVE_SEPARATE_COMPILATION)
+target_sources(relieve_separate INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cmake/implementation.cpp>)
+
 if(RELIEVE_BUILD_COMMAND OR RELIEVE_BUILD_TESTS)
   include(cmake/Programs.cmake)
 endif()

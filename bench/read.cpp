@@ -48,8 +48,9 @@ std::string random_cell(Form form, Index row, Index column, relieve::Random& ran
   if (form == Form::time_stamps && column == 0) return time_stamp(row);
   if ((form == Form::gaps || form == Form::exponents_and_gaps) && random.below(5) == 0) return "NA";
   if (form == Form::genotypes) return std::to_string(random.below(3));
-  if (form == Form::labels && column % 2 == 1)
+  if (form == Form::labels && column % 2 == 1) {
     return std::array{"low", "medium", "high", ""}.at(random.below(4));
+  }
   if (form == Form::identifiers && column == 0) return "sample" + std::to_string(random.bits() >> 8U);
   std::array<char, 32> digits{};
   const double value = 4 * random.uniform() - 2;
@@ -127,8 +128,9 @@ void read_csv(benchmark::State& state, Form form, Index rows, Index columns) {
   state.counters["MB"] = static_cast<double>(std::filesystem::file_size(path)) / 1e6;
   state.counters["ns_a_cell"] = 1e9 * best / cells;
   const char* const python = std::getenv("RELIEVE_PYTHON");
-  if (python != nullptr && options.threads == 0)
+  if (python != nullptr && options.threads == 0) {
     state.counters["pandas_s"] = pandas_seconds(python, path, form);
+  }
   std::filesystem::remove(path);
 }
 

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <functional>
 
+#include "relieve/relief/relieff.hpp"
 #include "relieve/select/stability.hpp"
 #include "relieve/select/validation.hpp"
 #include "select/tables.hpp"
@@ -18,7 +19,7 @@ namespace {
 /// The class means of the first `range(2)` columns are 2 standard deviations apart.
 simulated::Table shifted_table(const benchmark::State& state) {
   Random random(1);
-  Eigen::MatrixXd cells = simulated::gaussians(state.range(0), state.range(1), random);
+  Eigen::MatrixXd cells = gaussian(state.range(0), state.range(1), random);
   const Eigen::VectorXd labels = simulated::every(2, cells.rows());
   cells.leftCols(state.range(2)).colwise() += 2 * labels;
   return {std::move(cells), classes(labels)};

@@ -25,7 +25,7 @@ else()
 endif()
 
 add_library(relieve_cli STATIC ${command_sources})
-target_link_libraries(relieve_cli PUBLIC relieve_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(relieve_cli PUBLIC relieve_reader relieve_compiled CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(relieve_reader relieve_cli PROPERTIES UNITY_BUILD ${RELIEVE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(relieve_command examples/cli/main.cpp)

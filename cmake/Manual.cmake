@@ -1,5 +1,6 @@
 # The cpp blocks of the README and the manual are compiled and run. A block with a `main` is a program of its
 # own. A page's other blocks are the body of one function, which tests/manual/main.cpp calls with a table.
+# That program calls the whole library as headers alone.
 
 function(relieve_manual_program name text)
   set(source ${PROJECT_BINARY_DIR}/manual/${name}.cpp)
@@ -24,6 +25,7 @@ function(relieve_read_page page)
     if(block MATCHES "int main\\(")
       math(EXPR programs "${programs} + 1")
       relieve_manual_program(manual_${name}_${programs} "${block}\n")
+      target_link_libraries(manual_${name}_${programs} PRIVATE relieve_compiled)
     else()
       string(REGEX MATCHALL "#include [<\"][^>\"]*[>\"]" named "${block}")
       list(APPEND includes ${named})

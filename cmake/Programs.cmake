@@ -23,6 +23,11 @@ target_include_directories(relieve_own INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(relieve_own INTERFACE $<TARGET_PROPERTY:relieve,INTERFACE_LINK_LIBRARIES>)
 target_compile_options(relieve_own INTERFACE -Wall -Wextra -Wpedantic -Wshadow)
 
+# The same, compiled once for all the programs that link it.
+add_library(relieve_compiled STATIC cmake/implementation.cpp)
+target_link_libraries(relieve_compiled PUBLIC relieve_own)
+target_compile_definitions(relieve_compiled PUBLIC RELIEVE_SEPARATE_COMPILATION)
+
 # relieve_program(TARGET [EXCLUDE_FROM_ALL] SOURCES...): a program that may use tests/support and examples/data.
 function(relieve_program target)
   add_executable(${target} ${ARGN})

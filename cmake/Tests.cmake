@@ -29,6 +29,10 @@ foreach(folder IN LISTS folders)
   add_test(NAME ${folder} COMMAND test_${folder})
 endforeach()
 
+# The other folders test the library as headers alone, and with its assertions on.
+target_link_libraries(test_select PRIVATE relieve_compiled)
+target_link_libraries(test_hardening PRIVATE relieve_compiled)
+
 if(TARGET test_cli)
   target_link_libraries(test_cli PRIVATE relieve_cli)
   target_compile_definitions(test_cli PRIVATE RELIEVE_COMMAND="$<TARGET_FILE:relieve_command>")

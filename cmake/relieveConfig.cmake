@@ -1,4 +1,5 @@
-# find_package(relieve) gives the target relieve::relieve. A project's own Eigen and nanoflann targets are kept.
+# find_package(relieve) gives the targets relieve::relieve and relieve::separate.
+# A project's own Eigen and nanoflann targets are kept.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 if(NOT TARGET Eigen3::Eigen)

@@ -1,7 +1,6 @@
 #include "checks.hpp"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "relieve/select/significance.hpp"
@@ -65,24 +64,14 @@ Stability stability_of(const Job& job, Index top, const std::vector<Index>& rows
   return stability(some_rows(job.table, rows), some_rows(job.target, rows), job.methods.ranker(), options);
 }
 
-/// The default gives way to a table with fewer groups.
-Index fold_count(const Job& job, const std::vector<int>& groups) {
-  const Index asked = job.request.checks.folds;
-  const std::vector<Setting>& settings = job.request.settings;
-  const bool is_given = std::any_of(settings.begin(), settings.end(), [](const Setting& setting) {
-    return setting.name == "folds" && setting.is_given;
-  });
-  const Index count = detail::size_of(std::set<int>(groups.begin(), groups.end()));
-  if (is_given || !job.data.folds.empty() || count < 2 || count >= asked) return asked;
-  job.console.note(detail::message("There are only ", count, " groups, so each is a fold."));
-  return count;
-}
-
 Validation validation_of(const Job& job, const std::vector<Index>& rows) {
   const CheckRequest& checks = job.request.checks;
   ValidationOptions options;
   static_cast<Execution&>(options) = job.stage("Validating");
-  options.folds = fold_count(job, some_rows(job.source, rows).groups());
+  options.folds = job.fold_count(some_rows(job.source, rows).groups());
+  if (options.folds < checks.folds && job.data.folds.empty()) {
+    job.console.note(detail::message("There are only ", options.folds, " groups, so each is a fold."));
+  }
   options.counts = checks.counts;
   options.measure = checks.measure;
   options.neighbors = checks.model_neighbors;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "job.hpp"
+#include "relieve/select/combining.hpp"
 #include "relieve/select/significance_options.hpp"
 #include "relieve/select/stability.hpp"
 #include "relieve/select/validation.hpp"

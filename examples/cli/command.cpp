@@ -43,8 +43,9 @@ int run_command(const std::vector<std::string>& words, Console& console) {
     return status;
   };
   try {
-    if (const std::optional<Request> request = parse_arguments(words, console.out()))
+    if (const std::optional<Request> request = parse_arguments(words, console.out())) {
       carry_out(*request, console);
+    }
     return console.out().flush() ? 0 : failure(bad_data, "cannot write to standard output");
   } catch (const OptionError& error) {
     return failure(bad_usage, error.what());

@@ -59,8 +59,9 @@ std::string meaning_of_scores(const Job& job, const Decision& decision) {
         " Noise scores higher in some columns than in others, so a dropped feature can outscore a kept one.";
   }
   text += " P values are adjusted for testing " + how_many(job.table.cols(), "feature");
-  if (job.methods.uses_information() || job.request.cutoff.kind() != Cutoff::Kind::significance)
+  if (job.methods.uses_information() || job.request.cutoff.kind() != Cutoff::Kind::significance) {
     return text + ".";
+  }
   const Index shuffles = decision.significance->shuffles;
   return text + "; with " + how_many(shuffles, "shuffle") + ", none can be below " +
          significant(1 / static_cast<double>(shuffles + 1), 2) + ".";
@@ -143,8 +144,9 @@ void compare_families(Report& report, const Job& job, const Decision& decision,
           : job.methods.only(relief)
                 .rank(some_rows(job.table, rows), some_rows(job.target, rows), 1, job.stage("Comparing"))
                 .ranking.columns;
-  const std::vector<Index> by_mrmr =
-      job.methods.only(mrmr).rank(job.table, job.target, picks, job.stage("Comparing")).ranking.columns;
+  const std::vector<Index> by_mrmr = first_of(
+      job.methods.only(mrmr).rank(job.table, job.target, picks, job.stage("Comparing")).ranking.columns,
+      picks);
   const auto list_of = [&](const Method& method, const std::vector<Index>& own,
                            const std::vector<Index>& other) {
     const std::vector<Index> best = first_of(own, features_in_a_chart);

@@ -117,8 +117,9 @@ class Flags {
     std::vector<Setting> settings;
     for (const Entry& entry : entries_) {
       const std::optional<Value> value = entry.get();
-      if (value)
+      if (value) {
         settings.push_back({entry.option->get_lnames()[0], *value, entry.scope, !entry.option->empty()});
+      }
     }
     return settings;
   }

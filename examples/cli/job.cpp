@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "output/files.hpp"
@@ -160,6 +161,18 @@ Ranked Job::rank(const Methods& chosen, Index depth) const {
   return ranked;
 }
 
+Index Job::fold_count(const std::vector<int>& groups) const {
+  const auto distinct = [](const std::vector<int>& numbers) {
+    return detail::size_of(std::set<int>(numbers.begin(), numbers.end()));
+  };
+  if (!data.folds.empty()) return distinct(data.folds);
+  const bool is_given =
+      std::any_of(request.settings.begin(), request.settings.end(),
+                  [](const Setting& setting) { return setting.name == "folds" && setting.is_given; });
+  const Index count = distinct(groups);
+  return is_given || count < 2 ? request.checks.folds : std::min(request.checks.folds, count);
+}
+
 Fields Job::settings() const {
   Texts method_names;
   for (const Method& method : methods.all()) method_names.push_back(method.name);
@@ -168,7 +181,9 @@ Fields Job::settings() const {
                    {"method", joined(method_names, ",")}};
   for (const Setting& setting : request.settings) {
     const bool is_resolved = setting.name == "target" || setting.name == "task" || setting.name == "method";
-    if (!is_resolved && has_a_say(setting, *this)) fields.emplace_back(setting.name, setting.value);
+    if (is_resolved || !has_a_say(setting, *this)) continue;
+    fields.emplace_back(setting.name,
+                        setting.name == "folds" ? Value(fold_count(data.groups)) : setting.value);
   }
   if (request.verb == Verb::select && request.cutoff.needs_test()) {
     const bool is_given = std::any_of(fields.begin(), fields.end(), [](const auto& field) {

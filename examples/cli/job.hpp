@@ -34,6 +34,9 @@ struct Job {
   /// Ranks the prepared table, and notes what the method noticed.
   [[nodiscard]] Ranked rank(const Methods& chosen, Index depth) const;
 
+  /// The folds of a validation on rows with these groups. The default gives way to fewer groups.
+  [[nodiscard]] Index fold_count(const std::vector<int>& groups) const;
+
   /// The options that have a say in this result.
   [[nodiscard]] Fields settings() const;
 

@@ -6,6 +6,7 @@
 
 #include "output/text.hpp"
 #include "read/names.hpp"
+#include "relieve/core/workers.hpp"
 #include "relieve/sampling/samplers.hpp"
 #include "relieve/select/combining.hpp"
 
@@ -151,8 +152,9 @@ Methods::Methods(const Request& request, const Dataset& data, const Target& targ
   for (const std::string& name : request.methods) {
     const Method method = method_named(name);
     require_fit(method, target);
-    for (const Method& earlier : methods_)
+    for (const Method& earlier : methods_) {
       require(earlier.name != method.name, "--method has ", name, " twice");
+    }
     methods_.push_back(method);
   }
   if (methods_.empty()) methods_.push_back(default_method(target));
@@ -221,14 +223,7 @@ Ranked Methods::rank(const Features& table, const Target& target, Index depth, c
                      bool contributions) const {
   if (methods_.size() > 1) return combine(table, target, depth, execution);
   if (uses_relief()) return weigh_columns(table, target, execution, contributions);
-  InformationOptions options = information_;
-  static_cast<Execution&>(options) = execution;
-  const Index available = detail::pickable(detail::free_columns(table.cols(), options), options);
-  const Index count = std::max(std::min(depth, available), size_of(options.forced));
-  Picks picks = pick(table, target, methods_[0].criterion, count, options);
-  Ranking ranking{picks.features, picks.column_relevance};
-  for (Index at = 0; at < count; ++at) ranking.scores[picks.features[at]] = picks.scores[at];
-  return {std::move(ranking), {}, std::move(picks)};
+  return {ranker().rank(table, target, depth, execution)};
 }
 
 Ranked Methods::weigh_columns(const Features& table, const Target& target, const Execution& execution,

@@ -32,7 +32,6 @@ Method default_method(const Target& target);
 struct Ranked {
   Ranking ranking;
   std::optional<ReliefResult> relief{};
-  std::optional<Picks> picks{};
   /// For several methods, each one's ranking.
   std::vector<std::vector<Index>> parts{};
 };

@@ -26,8 +26,9 @@ inline const Range* range_of(std::string_view flag) {
   };
   if (is_among({"--tolerance", "--method-weights"})) return &from_zero;
   if (is_among({"--neighbors", "--estimator-neighbors", "--model-neighbors", "--sample", "--turf-keep",
-                "--iterate", "--counts", "--top"}))
+                "--iterate", "--counts", "--top"})) {
     return &from_one;
+  }
   if (is_among({"--bins", "--subsamples", "--folds"})) return &from_two;
   if (is_among({"--sigma", "--clip-mad"})) return &positive;
   if (is_among({"--max-missing", "--fraction", "--quantile", "--weight-share"})) return &share;

@@ -47,7 +47,7 @@ void run_rank(const Request& request, Console& console) {
   const Ranked ranked = job.rank(job.methods, is_combined ? request.top.value_or(1) : count);
 
   job.list(first_of(ranked.ranking.columns, count), ranked.ranking.scores);
-  if (ranked.picks) add_picks(job, *ranked.picks);
+  if (ranked.ranking.picks) add_picks(job, *ranked.ranking.picks);
   const Index top =
       request.top && *request.top < columns ? *request.top : std::clamp<Index>(columns / 2, 1, 10);
   if (is_combined) add_each_method(job, ranked.parts, top);

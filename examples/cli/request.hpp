@@ -13,7 +13,7 @@
 #include "relieve/prepare/steps.hpp"
 #include "relieve/relief/options.hpp"
 #include "relieve/select/cutoff.hpp"
-#include "relieve/select/measures.hpp"
+#include "relieve/select/validation_options.hpp"
 
 namespace relieve::cli {
 

@@ -54,8 +54,9 @@ void write_columns(std::ostream& out, const std::string& path, const Dataset& da
   if (separator == original.decimal()) separator = ';';
   const auto write_line = [&](const auto& text_for) {
     std::string line;
-    for (const OutputColumn& column : columns)
+    for (const OutputColumn& column : columns) {
       line += reading::cell_for(text_for(column), separator) + separator;
+    }
     line.pop_back();
     out << (line.empty() ? "\"\"" : line) << '\n';  // A blank line would not be read as a row.
   };
@@ -87,7 +88,8 @@ Selector load_selector(const std::string& path) {
   std::array<char, 65536> block{};
   while (file.read(block.data(), block.size()).gcount() > 0) {
     text.append(block.data(), file.gcount());
-    if (text.rfind("relieve-selector", 0) != 0) break;  // Most likely the table, which may be huge.
+    // Anything else is most likely the table, which may be huge. A byte order mark may come first.
+    if (text.find("relieve-selector") > 3) break;
   }
   detail::require<DataError>(file.is_open() && !file.bad(), "cannot read ", path);
   try {
@@ -134,7 +136,7 @@ std::vector<ColumnLabel> labels_of(const Dataset& data) {
 void write_selected(std::ostream& out, const std::string& path, const Selector& selector, const Dataset& data,
                     const std::vector<Index>& carried) {
   const std::vector<ColumnLabel> labels = labels_of(data);
-  const std::vector<Index> places = detail::places_by_name(selector.inputs(), labels);
+  const std::vector<Index> places = selector.find_inputs(labels);
   const std::vector<PreparedColumn>& prepared = selector.preparation().columns();
   const bool has_changes =
       !std::all_of(prepared.begin(), prepared.end(), std::mem_fn(&PreparedColumn::is_unchanged));
@@ -175,8 +177,9 @@ void run_scale(const Request& request, Console& console) {
   std::vector<OutputColumn> columns(data.original.names().size());
   for (Index column = 0; column < detail::size_of(columns); ++column) columns[column].typed = column;
   for (Index j = 0; j < scaled.cols(); ++j) {
-    if (!data.features.is_categorical(j))
+    if (!data.features.is_categorical(j)) {
       columns[data.feature_columns[j]] = {0, scaled.col(j).data(), data.names[j]};
+    }
   }
 
   deliver(request, console,

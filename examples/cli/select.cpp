@@ -20,8 +20,10 @@ std::vector<Index> columns_among(std::vector<Index> ranking, const std::vector<I
 
 void note_a_long_test(const Job& job) {
   const auto rows = static_cast<double>(job.table.rows());
-  if (job.request.relief.sample || rows < 5000 || rows * rows * static_cast<double>(job.table.cols()) < 2e10)
+  if (job.request.relief.sample || rows < 5000 ||
+      rows * rows * static_cast<double>(job.table.cols()) < 2e10) {
     return;
+  }
   job.console.say("The test ranks the table about a hundred times; --sample 2000 would make that quicker.");
 }
 

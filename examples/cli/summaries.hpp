@@ -94,8 +94,9 @@ inline Profile level_profile(const Eigen::VectorXd& column, const Texts& levels,
   for (const std::vector<Index>& rows : groups) {
     const Numbers cells = known_cells(column, rows);
     Numbers& shares = profile.groups.emplace_back(cells.empty() ? 0 : profile.levels.size());
-    for (const double cell : cells)
+    for (const double cell : cells) {
       shares[color_of[static_cast<Index>(cell)]] += 1 / static_cast<double>(cells.size());
+    }
   }
   return profile;
 }
@@ -106,15 +107,17 @@ inline Profile profile_of(Eigen::VectorXd column, Texts levels, const RowGroups&
   if (!levels.empty()) return level_profile(column, levels, groups);
   Numbers values;
   for (const double cell : column) {
-    if (!std::isnan(cell) && std::find(values.begin(), values.end(), cell) == values.end())
+    if (!std::isnan(cell) && std::find(values.begin(), values.end(), cell) == values.end()) {
       values.push_back(cell);
+    }
     if (values.size() > few) return numeric_profile(column, groups);
   }
   std::sort(values.begin(), values.end());
   for (const double value : values) levels.push_back(significant(value, 6));
   for (double& cell : column) {
-    if (!std::isnan(cell))
+    if (!std::isnan(cell)) {
       cell = static_cast<double>(std::find(values.begin(), values.end(), cell) - values.begin());
+    }
   }
   return level_profile(column, levels, groups);
 }

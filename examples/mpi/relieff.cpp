@@ -28,11 +28,13 @@ int main(int argc, char** argv) {
   if (process != 0) return 0;
 
   std::vector<relieve::ReliefPart> parts(processes);
-  for (int number = 0; number < processes; ++number)
+  for (int number = 0; number < processes; ++number) {
     parts[number] = {number, processes, gathered.col(number), own.notes};
+  }
   const relieve::ReliefResult merged = relieve::merge_parts(parts);
-  for (const relieve::Index column : merged.ranking)
+  for (const relieve::Index column : merged.ranking) {
     std::printf("column %td  %8.4f\n", column, merged.weights[column]);
+  }
 
   const double gap = (merged.weights - relieve::relieff(X, labels).weights).cwiseAbs().maxCoeff();
   std::printf("%d processes differ from one by %g\n", processes, gap);

@@ -12,4 +12,11 @@ rm -f "$work"/*.cpp
 for header in include/relieve/*.hpp include/relieve/*/*.hpp; do
   printf '#include "%s"\n' "${header#include/}" >"$work/${header//\//_}.cpp"
 done
+sed -i '1i #define RELIEVE_SEPARATE_COMPILATION' "$work/include_relieve_implementation.hpp.cpp"
+
+# A public header may not lean on what only the default mode includes.
+for header in $(grep -l '^#ifndef RELIEVE_SEPARATE' include/relieve/*/*.hpp) include/relieve/relieve.hpp; do
+  printf '#define RELIEVE_SEPARATE_COMPILATION\n#include "%s"\n' "${header#include/}" \
+    >"$work/separate_${header//\//_}.cpp"
+done
 printf '%s\0' "$work"/*.cpp | xargs -0 -n 1 -P "$jobs" "${compiler[@]}" -include "$work/eigen.hpp" -fsyntax-only

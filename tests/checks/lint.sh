@@ -18,6 +18,9 @@ check_umbrella() {
   for header in include/relieve/*/*.hpp; do
     [[ $included == *"$header"* ]] || die "relieve.hpp does not reach $header"
   done
+  for header in include/relieve/*/*_impl.hpp; do
+    grep -qF "${header#include/}" include/relieve/implementation.hpp || die "implementation.hpp lacks $header"
+  done
   if grep -rnE '#include <(regex|iostream|random|filesystem|future|Eigen/Dense)>' include; then
     die "that header is too slow to compile for everyone who includes the library"
   fi

@@ -4,4 +4,4 @@
 rm -rf "$work/source"
 copy_project "$work/source"
 root=$work/source configure_all "$work/build" -DCMAKE_BUILD_TYPE=Mutated -DCMAKE_CXX_FLAGS=-O1
-python3 tests/checks/mutate.py "$work/source" "$work/build" "$@"
+CMAKE_BUILD_PARALLEL_LEVEL=$jobs python3 tests/checks/mutate.py "$work/source" "$work/build" "$@"

@@ -54,6 +54,15 @@ route_subdirectory() {
     -DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON -DCMAKE_DISABLE_FIND_PACKAGE_nanoflann=ON
 }
 
+# Separate compilation, from an installed tree and from a copy, gives the answers of the headers alone.
+route_separate() {
+  with_cmake separate_found -DTARGET=separate -DROUTE=find_package \
+    -Drelieve_DIR="$outside/installed/share/cmake/relieve"
+  with_cmake separate_copied -DTARGET=separate -DROUTE=subdirectory -DRELIEVE="$root"
+  [[ -x $outside/bare ]] || route_bare
+  diff <("$outside/bare") <("$outside/separate_found/consumer")
+}
+
 route_pkgconfig() {
   local flags
   flags=$(PKG_CONFIG_PATH=$outside/installed/share/pkgconfig:${PKG_CONFIG_PATH:-} pkg-config --cflags --libs relieve)
@@ -69,7 +78,7 @@ dev_build
 quietly cmake --install "$build" --prefix "$outside/staged"
 mv "$outside/staged" "$outside/installed" # an installed tree may be moved
 
-(($# > 0)) || set -- install archive deb fetch subdirectory pkgconfig bare
+(($# > 0)) || set -- install archive deb fetch subdirectory pkgconfig bare separate
 for route; do
   say "packaging: $route"
   "route_$route"

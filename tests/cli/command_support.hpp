@@ -57,8 +57,9 @@ class Folder {
 
   [[nodiscard]] Texts names() const {
     Texts names;
-    for (const auto& entry : std::filesystem::directory_iterator(path_))
+    for (const auto& entry : std::filesystem::directory_iterator(path_)) {
       names.push_back(entry.path().filename());
+    }
     std::sort(names.begin(), names.end());
     return names;
   }

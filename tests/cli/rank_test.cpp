@@ -3,6 +3,7 @@
 
 #include "command_support.hpp"
 #include "methods.hpp"
+#include "relieve/information/selectors.hpp"
 #include "relieve/sampling/samplers.hpp"
 
 namespace command_test {

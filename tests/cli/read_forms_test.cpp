@@ -16,8 +16,9 @@ TEST_CASE("the clean table is read and described") {
 }
 
 TEST_CASE("separators are found") {
-  for (const char* separator : {";", "\t", "|", ", ", " , ", " ;\t"})
+  for (const char* separator : {";", "\t", "|", ", ", " , ", " ;\t"}) {
     CHECK(is_clean(load(clean_with(",", separator))));
+  }
   CHECK(is_clean(load(replaced(clean_with(",,", ",NA,"), ",", "   "))));
   CHECK(is_clean(load("sep=:\n" + clean_with(",", ":"))));
   ReadOptions options = targeting("kind");
@@ -98,8 +99,9 @@ TEST_CASE("each spelling of a missing cell is known") {
   }
   ReadOptions options = targeting("kind");
   options.missing = {"-", "-999"};
-  for (const char* cell : {",-,", ",-999,", ",-999.0,"})
+  for (const char* cell : {",-,", ",-999,", ",-999.0,"}) {
     CHECK(is_clean(load(clean_with(",,", cell), options)));
+  }
   CHECK(load(column_of({"none", "Na", "none"})).missing_cells == 0);
 }
 

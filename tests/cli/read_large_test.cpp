@@ -76,9 +76,10 @@ TEST_CASE("numbers of every length are rounded as strtod rounds them") {
     add_digits(1 + random.below(2) * random.below(9));
     if (random.below(8) > 0) cell += '.';
     add_digits(random.below(26));
-    if (random.below(3) == 0)
+    if (random.below(3) == 0) {
       cell += std::array{"e-", "E+", "e"}.at(random.below(3)) + std::to_string(random.below(3)) +
               std::to_string(random.below(10));
+    }
     cells.push_back(cell);
   }
   const Eigen::VectorXd values = load(column_of(cells)).features.column(0);
@@ -92,8 +93,9 @@ TEST_CASE("numbers of every length are rounded as strtod rounds them") {
 template <class CellOf>
 std::string long_table(const CellOf& cell_of, int labeled = 50'000) {
   std::string text = "x,number,kind\n";
-  for (int row = 0; row < 50'000; ++row)
+  for (int row = 0; row < 50'000; ++row) {
     text += cell_of(row) + ",0.5," + (row >= labeled ? "\n" : row % 2 == 0 ? "a\n" : "b\n");
+  }
   return text;
 }
 

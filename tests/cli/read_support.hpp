@@ -60,8 +60,9 @@ inline std::string with_first_cells(const std::string& text, const Texts& cells)
 /// A table of these cells as column "x", and alternating classes as "kind".
 inline std::string column_of(const Texts& cells, char separator = ',') {
   std::string text = std::string("x") + separator + "kind\n";
-  for (std::size_t row = 0; row < cells.size(); ++row)
+  for (std::size_t row = 0; row < cells.size(); ++row) {
     text += cells[row] + separator + (row % 2 == 0 ? "a\n" : "b\n");
+  }
   return text;
 }
 

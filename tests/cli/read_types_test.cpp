@@ -133,8 +133,9 @@ TEST_CASE("text with no repeated value is left out unless it is asked for") {
 
 TEST_CASE("time stamps are left out although a few repeat") {
   Texts stamps;
-  for (int row = 0; row < 40; ++row)
+  for (int row = 0; row < 40; ++row) {
     stamps.push_back("2024-05-01 12:00:" + std::to_string(10 + row - row / 15));
+  }
   CHECK_THAT(refusal(column_of(stamps)), Contains("no column is left"));
   std::fill_n(stamps.begin(), 4, stamps[0]);
   CHECK_THAT(notes_of(load(column_of(stamps))), Contains("Very many categories in 'x'"));

@@ -86,9 +86,10 @@ TEST_CASE("given folds are used") {
 TEST_CASE("fewer groups than the default folds are a fold each") {
   const Folder folder;
   std::string text = "a,unit,y\n";
-  for (int row = 0; row < 36; ++row)
+  for (int row = 0; row < 36; ++row) {
     text += std::to_string(row % 2 * 100 + row) + ",u" + std::to_string(row % 3) +
             (row % 2 == 0 ? ",p\n" : ",q\n");
+  }
   const std::string file = folder.file("t.csv", text);
   CHECK(answer_of("rank", file, "--validate --groups unit")["validation"][0]["held_out"] == 1);
   CHECK(run({"rank", file}, "-t y --validate --groups unit --folds 5").status == 2);

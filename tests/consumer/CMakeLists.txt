@@ -1,6 +1,7 @@
-# Someone else's project. ROUTE says how it gets relieve, and RELIEVE from where.
+# Someone else's project. ROUTE says how it gets relieve, RELIEVE from where, and TARGET which one it links.
 cmake_minimum_required(VERSION 3.21)
 project(consumer CXX)
+set(TARGET relieve CACHE STRING "relieve or separate")
 
 if(OWN_DEPENDENCIES)
   find_path(eigen_headers Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
@@ -23,10 +24,10 @@ else()
 endif()
 
 add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE relieve::relieve)
+target_link_libraries(consumer PRIVATE relieve::${TARGET})
 target_compile_options(consumer PRIVATE -Wall -Wextra -Wconversion -Wsign-conversion -Wold-style-cast -Werror)
 
-# A guest brings one target, and no flags, tests or install rules.
+# A guest brings two targets with nothing to build, and no flags, tests or install rules.
 function(expect what found wanted)
   if(NOT found STREQUAL wanted)
     message(FATAL_ERROR "relieve changed the ${what}: '${found}' should be '${wanted}'")
@@ -41,7 +42,7 @@ endforeach()
 if(NOT ROUTE STREQUAL find_package)
   get_property(targets DIRECTORY ${relieve_SOURCE_DIR} PROPERTY BUILDSYSTEM_TARGETS)
   get_property(tests DIRECTORY ${relieve_SOURCE_DIR} PROPERTY TESTS)
-  expect(targets "${targets}" relieve)
+  expect(targets "${targets}" "relieve;relieve_separate")
   expect(tests "${tests}" "")
   expect("install rules" "${RELIEVE_INSTALL}" OFF)
 endif()

@@ -1,4 +1,5 @@
 #include <Eigen/SparseCore>
+#include <cstdint>
 #include <string>
 
 #include "relieve/core/random.hpp"
@@ -18,6 +19,21 @@ TEST_CASE("views of rows and columns compose, dense or sparse, and keep categori
     CHECK(view.groups() == std::vector<int>{10, 30});
     CHECK(view.is_sparse() == whole.is_sparse());
   }
+}
+
+TEST_CASE("rows and columns are listed in any integer type, and groups by any label") {
+  const Features table = Eigen::Matrix3d{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+  CHECK(table.with_categorical(std::vector<int>{2, 0}).categorical_columns() == std::vector<Index>{0, 2});
+  CHECK(table.take_rows(Eigen::Vector2i(2, 0)).take_columns(std::vector<std::size_t>{1}).column(0) ==
+        Eigen::Vector2d(8, 2));
+  CHECK_THROWS_AS(table.take_columns(std::vector<std::size_t>{SIZE_MAX}), OptionError);
+
+  const std::vector<int> codes{1, 0, 1};
+  CHECK(table.with_groups(std::vector<std::int64_t>{1LL << 32, 0, 1LL << 32}).groups() == codes);
+  CHECK(table.with_groups(std::vector<std::string>{"bob", "ann", "bob"}).groups() == codes);
+  CHECK(table.with_groups(Eigen::Vector3d(0.7, 0.2, 0.7)).groups() == codes);
+  CHECK_THROWS_WITH(table.with_groups(Eigen::Vector3d(1, detail::missing, 2)),
+                    Contains("the group is missing in row 1"));
 }
 
 TEST_CASE("a named matrix is viewed and a temporary is kept") {

@@ -17,8 +17,9 @@ void use(const relieve::Selector& selector) {
   for (relieve::Index j = 0; j < table.cols(); ++j) table(1, j) = NAN;
   try {
     if (selector.transform_by_name(table, labels).cols() !=
-        static_cast<relieve::Index>(selector.names().size()))
+        static_cast<relieve::Index>(selector.names().size())) {
       std::abort();
+    }
   } catch (const relieve::DataError&) {  // such as two inputs of one name
   }
 }

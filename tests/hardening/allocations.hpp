@@ -22,8 +22,9 @@ inline std::atomic<long> failing_allocation{-1};
 
 inline void* allocate(std::size_t bytes, std::size_t alignment) noexcept {
   void* block = nullptr;
-  if (allocations_made++ == failing_allocation || posix_memalign(&block, alignment, bytes) != 0)
+  if (allocations_made++ == failing_allocation || posix_memalign(&block, alignment, bytes) != 0) {
     return nullptr;
+  }
   ++blocks_in_use;
   return block;
 }

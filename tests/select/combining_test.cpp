@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "relieve/core/scores.hpp"
 #include "support/catch.hpp"
 
 using namespace relieve;

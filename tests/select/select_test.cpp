@@ -9,6 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "relieve/information/selectors.hpp"
+#include "relieve/relief/relieff.hpp"
+#include "relieve/relief/surf.hpp"
+#include "relieve/select/significance.hpp"
 #include "relieve/select/stability.hpp"
 #include "relieve/select/validation.hpp"
 #include "select/tables.hpp"
@@ -54,7 +58,7 @@ std::vector<std::function<Eigen::VectorXd(const Execution&)>> long_calls(const R
 TEST_CASE("select goes from a table to a selector") {
   const simulated::Table table = simulated::make(simulated::one_strong, 200, 4);
   SelectOptions options;
-  options.labels = {{"a"}, {"b"}, {"c"}, {"d"}};
+  options.column_labels = {{"a"}, {"b"}, {"c"}, {"d"}};
   options.settings["method"] = "relieff";
   const Selection selection = select(table.features, table.target, {}, options);
   CHECK(selection.kept == Columns{0});
@@ -108,6 +112,22 @@ TEST_CASE("select cuts a greedy method's picks in their order") {
   CHECK_FALSE(selection.significance);
 }
 
+TEST_CASE("a forced column's low score does not cut off the picks after it") {
+  const simulated::Table table = simulated::make(simulated::one_strong, 300, 12);
+  InformationOptions information;
+  information.forced = {7};
+  SelectOptions options;
+  options.cutoff = GENERATE(Cutoff::threshold(0.1), Cutoff::quantile(1), Cutoff::top(2), Cutoff::elbow());
+  const Ranker ranker(Criterion::mrmr, information);
+  CHECK(select(table.features, table.target, ranker, options).kept == Columns{7, 0});
+}
+
+TEST_CASE("a Relief method is a ranker") {
+  const simulated::Table table = simulated::make(simulated::one_strong, 100, 4);
+  CHECK(select(table.features, table.target, ReliefMethod::multisurf).ranking.scores ==
+        multisurf(table.features, table.target).weights);
+}
+
 TEST_CASE("a sparse table gets the dense table's decision") {
   const simulated::Table table = simulated::make(simulated::one_strong, 100, 8);
   const Eigen::MatrixXd dense = (table.features.to_matrix().array() - 1).max(0);
@@ -123,7 +143,7 @@ TEST_CASE("the default takes 103 fits at most") {
   std::atomic<int> fits{0};
   const auto counted = [&](const Features& columns, const Target& target, const Execution& execution) {
     ++fits;
-    return detail::default_scores(columns, target, execution);
+    return Ranker().scorer()(columns, target, execution);
   };
   CHECK(select(table.features, table.target, counted).kept == Columns{0});
   CHECK(fits == 103);

@@ -50,7 +50,7 @@ TEST_CASE("a selector saved in the first format still opens") {
 TEST_CASE("a selector comes back from its text exactly, in any locale") {
   Random random(1);
   const double size = GENERATE(1.0, 1e-310, 1e300);
-  Eigen::MatrixXd cells = size * simulated::gaussians(50, 3, random);
+  Eigen::MatrixXd cells = size * gaussian(50, 3, random);
   cells(3, 1) = NAN;
   PreparationSteps steps;
   steps.fill = Fill::median;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "relieve/information/selectors.hpp"
+#include "relieve/select/noise.hpp"
 #include "select/tables.hpp"
 #include "support/catch.hpp"
 
@@ -121,7 +123,7 @@ TEST_CASE("p-values are uniform on noise of any scale, and resolve far below one
 
 TEST_CASE("false-discovery control keeps more weak columns than family-wise control") {
   Random random(6);
-  Eigen::MatrixXd cells = simulated::gaussians(100, 500, random);
+  Eigen::MatrixXd cells = gaussian(100, 500, random);
   cells.leftCols(100).colwise() += 0.7 * simulated::every(2, 100);
   const simulated::Table table{cells, classes(simulated::every(2, 100)), 100};
   SignificanceOptions options;
@@ -135,7 +137,7 @@ TEST_CASE("false-discovery control keeps more weak columns than family-wise cont
 
 TEST_CASE("the noise level is where the p-value crosses the level") {
   Random random(9);
-  const Eigen::MatrixXd noise = simulated::gaussians(1, 79, random);
+  const Eigen::MatrixXd noise = gaussian(1, 79, random);
   const auto compared = [&](double score) {
     return detail::NoiseComparison(Eigen::VectorXd::Constant(1, score), noise);
   };
@@ -194,9 +196,9 @@ TEST_CASE("a greedy pick stays only if it adds information") {
 
 TEST_CASE("many weak picks are kept, and none of their copies") {
   Random random(8);
-  const Eigen::MatrixXd causes = simulated::gaussians(5000, 8, random);
+  const Eigen::MatrixXd causes = gaussian(5000, 8, random);
   Eigen::MatrixXd cells(5000, 48);
-  cells << causes.replicate(1, 3), simulated::gaussians(5000, 24, random);
+  cells << causes.replicate(1, 3), gaussian(5000, 24, random);
   const Eigen::VectorXd sum = causes.rowwise().sum();
   const Eigen::VectorXd thirds = (sum.array() > -1).cast<double>() + (sum.array() > 1).cast<double>();
   const Target target = GENERATE_COPY(as<Target>(), simulated::signs(sum), classes(thirds), amounts(sum));
@@ -258,8 +260,8 @@ TEST_CASE("family-wise p-values step down, and never fall along the ranking") {
 TEST_CASE("a copy does not pass by bringing back what merging the kept picks forgot") {
   // The first column sets the target's spread, which strata merged by their mean do not show.
   Random random(10);
-  Eigen::MatrixXd cells = simulated::gaussians(3000, 3, random);
-  const Eigen::ArrayXd scatter = simulated::gaussians(3000, 1, random).array() * cells.col(0).array().exp();
+  Eigen::MatrixXd cells = gaussian(3000, 3, random);
+  const Eigen::ArrayXd scatter = gaussian(3000, 1, random).array() * cells.col(0).array().exp();
   cells.col(2) = cells.col(0);
   InformationOptions options;
   options.forced = {0, 1};

@@ -42,6 +42,16 @@ TEST_CASE("stability's figures are those of the rankings") {
   CHECK(found.index == Approx(0.25));
 }
 
+TEST_CASE("an excluded column is never in the top") {
+  const simulated::Table table = simulated::make(simulated::one_strong, 60, 3);
+  InformationOptions information;
+  information.excluded = {0};
+  StabilityOptions options;
+  options.top = 3;
+  CHECK(stability(table.features, table.target, {Criterion::mrmr, information}, options).frequencies ==
+        Eigen::Vector3d(0, 1, 1));
+}
+
 TEST_CASE("stability redraws a subsample of one class, and refuses what cannot be sampled") {
   const simulated::Table table = simulated::make(simulated::pure_noise, 20, 3);
   CHECK(stability(table.features, classes(simulated::every(20, 20))).mean_ranks.sum() == Approx(6));

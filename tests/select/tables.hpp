@@ -25,12 +25,6 @@ struct Table {
 
 using Maker = Table (*)(Index rows, Index columns, Random& random);
 
-inline Eigen::MatrixXd gaussians(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells(rows, columns);
-  for (Index at = 0; at < cells.size(); ++at) cells(at) = normal(random);
-  return cells;
-}
-
 /// 1 in every `period`-th row, and 0 in the others.
 inline Eigen::VectorXd every(Index period, Index rows) {
   Eigen::VectorXd labels(rows);
@@ -41,58 +35,58 @@ inline Eigen::VectorXd every(Index period, Index rows) {
 inline relieve::Classes signs(const Eigen::VectorXd& values) { return relieve::classes(values.array() > 0); }
 
 inline Table pure_noise(Index rows, Index columns, Random& random) {
-  return {gaussians(rows, columns, random), relieve::classes(every(2, rows)), 0};
+  return {gaussian(rows, columns, random), relieve::classes(every(2, rows)), 0};
 }
 
 /// Each half of the columns has a correlation of 0.8 within it.
 inline Table correlated_noise(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
-  const Eigen::MatrixXd causes = gaussians(rows, 2, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
+  const Eigen::MatrixXd causes = gaussian(rows, 2, random);
   for (Index j = 0; j < columns; ++j) cells.col(j) += 2 * causes.col(j % 2);
   return {std::move(cells), relieve::classes(every(2, rows)), 0};
 }
 
 /// The class means of the first column are 4 standard deviations apart.
 inline Table one_strong(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
   cells.col(0) += 4 * every(2, rows);
   return {std::move(cells), relieve::classes(every(2, rows)), 1};
 }
 
 inline Table strong_and_correlated(Index rows, Index columns, Random& random) {
   Eigen::MatrixXd cells = correlated_noise(rows, columns, random).features.to_matrix();
-  cells.col(0) = gaussians(rows, 1, random) + 4 * every(2, rows);
+  cells.col(0) = gaussian(rows, 1, random) + 4 * every(2, rows);
   return {std::move(cells), relieve::classes(every(2, rows)), 1};
 }
 
 inline Table sign_of_one(Index rows, Index columns, Random& random) {
-  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  const Eigen::MatrixXd cells = gaussian(rows, columns, random);
   return {Eigen::MatrixXd(cells), signs(cells.col(0)), 1};
 }
 
 inline Table unbalanced_noise(Index rows, Index columns, Random& random) {
-  return {gaussians(rows, columns, random), relieve::classes(every(10, rows)), 0};
+  return {gaussian(rows, columns, random), relieve::classes(every(10, rows)), 0};
 }
 
 inline Table unbalanced(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
   cells.col(0) += 3 * every(10, rows);
   return {std::move(cells), relieve::classes(every(10, rows)), 1};
 }
 
 inline Table real_noise(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
-  return {std::move(cells), relieve::amounts(gaussians(rows, 1, random)), 0};
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
+  return {std::move(cells), relieve::amounts(gaussian(rows, 1, random)), 0};
 }
 
 inline Table real_target(Index rows, Index columns, Random& random) {
-  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
-  return {Eigen::MatrixXd(cells), relieve::amounts(cells.col(0) + 0.5 * gaussians(rows, 1, random)), 1};
+  const Eigen::MatrixXd cells = gaussian(rows, columns, random);
+  return {Eigen::MatrixXd(cells), relieve::amounts(cells.col(0) + 0.5 * gaussian(rows, 1, random)), 1};
 }
 
 /// In turn: Gaussian, log-normal, a coin, a flag in 3% of the rows, 4 levels, 30 levels, and 10% missing.
 inline Table mixed_with_gap(double gap, Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
   std::vector<Index> categorical;
   for (Index j = 0; j < columns; ++j) {
     const Index type = j % 7;
@@ -127,18 +121,18 @@ inline Table rare_flags(Index rows, Index columns, Random& random) {
 /// One flag, set in a fifth of the smaller class, among Gaussian noise: weak, but it decides who is near
 /// whom.
 inline Table weak_flag(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
   for (Index row = 0; row < rows; ++row) cells(row, 0) = row % 4 == 0 && random.below(5) == 0 ? 1 : 0;
   return {std::move(cells), relieve::classes(every(4, rows)), 1};
 }
 
 /// Patients of 2 to 8 rows. Each has one label, and values that vary little from row to row.
 inline Table grouped_noise(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = 0.3 * gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = 0.3 * gaussian(rows, columns, random);
   std::vector<int> groups(rows);
   std::vector<int> labels(rows);
   for (Index first = 0, group = 0; first < rows; ++group) {
-    const Eigen::MatrixXd own = gaussians(1, columns, random);
+    const Eigen::MatrixXd own = gaussian(1, columns, random);
     for (const Index last = std::min(rows, first + 2 + random.below(7)); first < last; ++first) {
       cells.row(first) += own;
       groups[first] = static_cast<int>(group);
@@ -149,23 +143,23 @@ inline Table grouped_noise(Index rows, Index columns, Random& random) {
 }
 
 inline Table sum_of_three(Index rows, Index columns, Random& random) {
-  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  const Eigen::MatrixXd cells = gaussian(rows, columns, random);
   return {Eigen::MatrixXd(cells), signs(cells.leftCols(3).rowwise().sum()), 3};
 }
 
 inline Table real_sum_of_three(Index rows, Index columns, Random& random) {
-  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  const Eigen::MatrixXd cells = gaussian(rows, columns, random);
   return {Eigen::MatrixXd(cells), relieve::amounts(cells.leftCols(3).rowwise().sum()), 3};
 }
 
 inline Table exclusive_or(Index rows, Index columns, Random& random) {
-  const Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  const Eigen::MatrixXd cells = gaussian(rows, columns, random);
   return {Eigen::MatrixXd(cells), signs(cells.col(0).cwiseProduct(cells.col(1))), 2};
 }
 
 /// The class means of five columns are 2 standard deviations apart.
 inline Table five_shifted(Index rows, Index columns, Random& random) {
-  Eigen::MatrixXd cells = gaussians(rows, columns, random);
+  Eigen::MatrixXd cells = gaussian(rows, columns, random);
   cells.leftCols(5).colwise() += 2 * every(2, rows);
   return {std::move(cells), relieve::classes(every(2, rows)), 5};
 }

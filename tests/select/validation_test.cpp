@@ -3,6 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "relieve/select/measures.hpp"
+#include "relieve/select/models.hpp"
 #include "select/tables.hpp"
 #include "support/catch.hpp"
 
@@ -73,8 +75,9 @@ TEST_CASE("on wide noise the validation curve stays at chance") {
     const Validation found = validate(table.features, table.target, ranker);
     CHECK(found.chance == 0.5);
     CHECK(found.best.score < 0.7);
-    for (const ValidationPoint& point : found.curve)
+    for (const ValidationPoint& point : found.curve) {
       sum += point.score / static_cast<double>(found.curve.size());
+    }
   }
   CHECK_THAT(sum / tables, WithinAbs(0.5, 0.06));
 }

@@ -38,8 +38,9 @@ Texts readable_cells(const SheetColumn& column, std::size_t lines) {
   };
   const auto write_text = [](std::string_view text) { return shortened(text, widest_name); };
   Texts cells(lines);
-  for (std::size_t line = 0; line < lines; ++line)
+  for (std::size_t line = 0; line < lines; ++line) {
     cells[line] = text_in(column, line, write_number, write_text);
+  }
   return cells;
 }
 
@@ -117,8 +118,9 @@ void write_tables(std::ostream& out, const Answer& answer) {
   for (const Sheet& sheet : answer.sheets) {
     if (sheet.rows() > 0) write_table(out << std::exchange(gap, "\n"), sheet);
   }
-  for (const std::string& sentence : answer.conclusions)
+  for (const std::string& sentence : answer.conclusions) {
     out << std::exchange(gap, "") << printable(sentence) << '\n';
+  }
 }
 
 void write_csv(std::ostream& out, const Sheet& sheet) {

@@ -87,8 +87,9 @@ class Assembly {
       kept.push_back(row);
       if (second_) partners.push_back(partner);
     }
-    if (kept.empty())
+    if (kept.empty()) {
       fail<DataError>("the target ", in_quotes(name_of(*roles_.target)), " is missing in every row");
+    }
     if (second_) second_table_->keep_rows(std::move(partners));
     if (!first_gap) return;
     table_.keep_rows(kept);
@@ -135,6 +136,7 @@ class Assembly {
   }
 
   void note_left_out(const std::vector<Index>& columns) {
+    const char* left = options_.task == Task::none ? "Left unchanged " : "Left out ";
     std::vector<std::string> texts;
     std::vector<std::string> crowded;
     for (const Index column : columns) {
@@ -143,16 +145,14 @@ class Assembly {
       } else if (table_[column].type == Column::Type::crowded) {
         crowded.push_back(sheet_.names()[column]);
       } else if (second_ && second_->pairing.key == column) {
-        notes_.push_back(message("Left out column ", column + 1, ", which names the samples."));
+        notes_.push_back(message(left, "column ", column + 1, ", which names the samples."));
       } else {
-        notes_.push_back(message("Left out column ", column + 1, ", an unnamed index."));
+        notes_.push_back(message(left, "column ", column + 1, ", an unnamed index."));
       }
     }
-    if (!texts.empty())
-      notes_.push_back(message("Left out ", listed(texts), ": text with no repeated value."));
+    if (!texts.empty()) notes_.push_back(message(left, listed(texts), ": text with no repeated value."));
     if (crowded.empty()) return;
-    notes_.push_back(message("Left out ", listed(crowded),
-                             ": text with too many different values to be categories",
+    notes_.push_back(message(left, listed(crowded), ": text with too many different values to be categories",
                              " (--categorical keeps a column)."));
   }
 
@@ -180,8 +180,9 @@ class Assembly {
     const double* const cells = table.grid()[role->column];
     const Index gap = std::find_if(cells, cells + table.rows(), is_nan) - cells;
     in_file(role->is_borrowed, [&] {
-      if (gap < table.rows())
+      if (gap < table.rows()) {
         fail<DataError>(table.describe(gap, role->column), ", and every row needs a group or fold");
+      }
     });
     return {cells, cells + table.rows()};
   }

@@ -113,8 +113,9 @@ inline std::optional<double> read_number(std::string_view text, char decimal) {
   };
   if (const char* const stop = read_plain_number(text, decimal, value)) {
     if (stop == end_of(text)) return value;
-    if (*stop == '-' || *stop == '/' || *stop == ':' || is_letter(*stop))
+    if (*stop == '-' || *stop == '/' || *stop == ':' || is_letter(*stop)) {
       return {};  // a date, a time or a code
+    }
   }
   if (std::none_of(text.begin(), text.end(), is_digit)) return {};
   const bool is_negative = strip_start(text, "-") || strip_start(text, "\u2212");

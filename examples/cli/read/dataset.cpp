@@ -54,8 +54,9 @@ Dataset read_matlab(const std::string& path, const Text& bytes, ReadOptions opti
   layout.decimal = '.';
   layout.header = true;
   layout.skip = 0;
-  if (options.only.empty())
+  if (options.only.empty()) {
     options.ignore.insert(options.ignore.end(), table.vectors.begin(), table.vectors.end());
+  }
   Dataset data =
       Assembly(Sheet(as_utf8(table.text, layout), layout, {"", ",", "row"}), options, subject).finish();
   data.notes.push_back(table.note);

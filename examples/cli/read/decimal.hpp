@@ -20,8 +20,9 @@ class DecimalVote {
     if (!may_show_decimal_mark(record, separator_)) return;
     for (Cells cells(record, separator_); !cells.is_done() && points_ + commas_ < enough_votes;) {
       const std::string_view cell = cells.next();
-      if (std::none_of(cell.begin(), cell.end(), [](char byte) { return byte == '.' || byte == ','; }))
+      if (std::none_of(cell.begin(), cell.end(), [](char byte) { return byte == '.' || byte == ','; })) {
         continue;
+      }
       const bool with_point = read_number(content_of(cell), '.').has_value();
       const bool with_comma = read_number(content_of(cell), ',').has_value();
       if (with_point != with_comma) {

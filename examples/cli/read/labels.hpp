@@ -108,8 +108,9 @@ class Labels {
   template <class Change>
   void for_each_cell(const Change& change) {
     for (Index row = 0; row < rows_; ++row) {
-      if (!std::isnan(cells_[row]))
+      if (!std::isnan(cells_[row])) {
         cells_[row] = static_cast<double>(change(static_cast<Index>(cells_[row])));
+      }
     }
   }
 
@@ -121,8 +122,9 @@ class Labels {
     const double value = value_of(text);
     (value == word_cell ? words_ : numbers_).add(copies_[text]);
     has_fractions_ = has_fractions_ || !is_whole(value);
-    if (value == word_cell && read_number(texts_[text], other_mark(decimal_)))
+    if (value == word_cell && read_number(texts_[text], other_mark(decimal_))) {
       foreign_numbers_.add(copies_[text]);
+    }
   }
 
   /// "3" for "3.0", which is how pandas writes whole numbers once one is missing.
@@ -170,8 +172,9 @@ class Labels {
       std::u32string letters = entry.key;
       letters.erase(std::remove(letters.begin(), letters.end(), U'/'), letters.end());
       bool is_paired = letters.size() % 2 == 0 && entry.value == word_cell;
-      for (std::size_t at = 0; is_paired && at < letters.size(); at += 2)
+      for (std::size_t at = 0; is_paired && at < letters.size(); at += 2) {
         is_paired = letters[at] == letters[at + 1];
+      }
       return is_paired;
     };
     const auto is_one_letter = [](const Entry& entry) {

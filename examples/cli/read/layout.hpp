@@ -132,8 +132,9 @@ class Sample {
   [[nodiscard]] Index likeliest_header(Index first, const std::string& name) const {
     Index line = first;
     while (line + 1 < size() && lines_[line].filled < fullest_ - 1) ++line;
-    while (line + 1 < size() && lines_[line].filled < lines_[line + 1].filled && heads_numbers(line + 1))
+    while (line + 1 < size() && lines_[line].filled < lines_[line + 1].filled && heads_numbers(line + 1)) {
       ++line;
+    }
     return line > first && (heads_numbers(line) || holds_name(line, name)) ? line : first;
   }
 
@@ -141,8 +142,9 @@ class Sample {
     if (heads_numbers(line) || holds_name(line, name) || counts_columns(line)) return true;
     if (lacks_corner(line) || (cell(line, 0).empty() && has_row_names(line + 1))) return true;
     for (Index column = 0; column < cells_in(line); ++column) {
-      if (is_number(cell(line, column)) || (is_word(cell(line, column)) && recurs(line, column)))
+      if (is_number(cell(line, column)) || (is_word(cell(line, column)) && recurs(line, column))) {
         return false;
+      }
     }
     return true;
   }

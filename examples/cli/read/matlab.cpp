@@ -41,8 +41,9 @@ void require_whole(std::string_view bytes) {
   std::size_t at = 128;
   while (at + 8 <= bytes.size()) {
     std::size_t length = 0;
-    for (int i = 0; i < 4; ++i)
+    for (int i = 0; i < 4; ++i) {
       length = length << 8U | static_cast<unsigned char>(bytes[at + (is_little_endian ? 7 - i : 4 + i)]);
+    }
     at += 8 + length;
   }
   require<DataError>(at <= bytes.size(), "this .mat file is damaged or cut short");
@@ -101,8 +102,9 @@ std::string characters_in_row(const matvar_t& variable, Index row) {
       unit > 0 && (variable.dims[0] == 1 || all.size() == unit * variable.dims[0] * variable.dims[1]),
       "a character matrix cannot be read: save it with cellstr");
   std::string bytes;
-  for (std::size_t at = row * unit; at < all.size(); at += variable.dims[0] * unit)
+  for (std::size_t at = row * unit; at < all.size(); at += variable.dims[0] * unit) {
     bytes += all.substr(at, unit);
+  }
   return unit == 1 ? bytes : to_utf8(bytes, unit == 2 ? "UTF-16" : "UTF-32");
 }
 

@@ -86,8 +86,9 @@ class Names {
     std::optional<Index> found;
     for (Index column = 0; column < size_of(names_); ++column) {
       if (keys()[column] != key) continue;
-      if (found)
+      if (found) {
         fail<OptionError>(in_quotes(wanted), " fits both ", listed({names_[*found], names_[column]}));
+      }
       found = column;
     }
     return found;

@@ -14,7 +14,7 @@ enum class Task {
   automatic,       ///< Chosen from the target's cells, or asked for where they fit both.
   classification,  ///< --task classification
   regression,      ///< --task regression
-  none             ///< The target's column is only set aside: it is not read, and no row is left out.
+  none             ///< For copying the table: the target is not read, and no row or column is left out.
 };
 
 /// How the file is laid out. What is not given is worked out from the file, except for the encoding.

@@ -58,8 +58,9 @@ inline std::vector<Index> pair_by_name(const std::vector<std::string>& names,
                                        const std::vector<std::string>& others) {
   Dictionary known;
   for (Index row = 0; row < size_of(others); ++row) {
-    if (known.add(others[row]) < row)
+    if (known.add(others[row]) < row) {
       fail<DataError>("the sample ", in_quotes(others[row]), " is listed twice");
+    }
   }
   std::vector<Index> partners;
   std::vector<bool> is_taken(others.size());
@@ -85,8 +86,9 @@ inline std::optional<Keys> find_keys(const Sheet& table, const Sheet& other, Ind
   const Index first = target == 0 ? 1 : 0;
   const Index named = other.is_unnamed(first) ? first + 1 : first;
   if (other.has_header() && named < other.cols() && named != target) {
-    if (const std::optional<Index> same = table.names().named(other.names()[named]))
+    if (const std::optional<Index> same = table.names().named(other.names()[named])) {
       return {{*same, named, true}};
+    }
   }
   const bool has_words = is_word(content_of(table.cell(0, 0)));
   const bool has_index = table.is_unnamed(0) && !has_words;

@@ -90,8 +90,9 @@ class Sheet {
   /// Throws if a cell is too long, or has lost its closing quote.
   static void require_sound(std::string_view cell, Index line) {
     require_short(cell, line);
-    if (has_open_quote(cell))
+    if (has_open_quote(cell)) {
       fail<DataError>("line ", line, ": the quote in ", in_quotes(cell), " is not closed");
+    }
   }
 
   /// Calls `visit` with these cells of each row, as typed.

@@ -170,8 +170,9 @@ class Table {
   static bool is_flawed_numeric(const Labels& labels) {
     const Tally& numbers = labels.numbers();
     const Tally& words = labels.words();
-    if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers().cells > words.cells)
+    if (are_strays(words.cells, numbers.cells) || 2 * labels.foreign_numbers().cells > words.cells) {
       return true;
+    }
     if (labels.has_fractions() && numbers.distinct > 10 && !are_few(numbers.cells, words.cells)) return true;
     const bool are_codes =
         !labels.has_fractions() && numbers.distinct <= 25 && numbers.cells >= 3 * numbers.distinct;

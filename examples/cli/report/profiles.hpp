@@ -43,8 +43,9 @@ inline Html profile_key(const Profile& profile, const Axis& axis) {
   }
   if (!profile.levels.empty()) return Html("<p class='legend'>{}</p>", key);
   std::vector<Tick> ticks = axis.ticks(3);
-  if (ticks.size() > 1 && ticks.back().label.size() > 8)
+  if (ticks.size() > 1 && ticks.back().label.size() > 8) {
     ticks = {ticks[ticks.size() / 2]};  // Or they collide.
+  }
   for (const Tick& tick : ticks) {
     key.add("<line class='axis' x1='{}%' x2='{}%' y2='4'/><text x='{}%' y='15'>{}</text>", axis(tick.value),
             axis(tick.value), axis(tick.value), tick.label);
@@ -73,8 +74,9 @@ inline std::string profile_caption(const Report& report) {
   const auto boxes = std::count_if(profiles.features.begin(), profiles.features.end(),
                                    [](const Profile& profile) { return profile.levels.empty(); });
   Texts sentences = {"Rows are grouped by " + shortened(report.target, 40) + "."};
-  if (boxes > 0)
+  if (boxes > 0) {
     sentences.emplace_back("A box holds the middle half and marks the median; its line runs from 5 to 95%.");
+  }
   if (boxes < static_cast<std::ptrdiff_t>(profiles.features.size())) {
     sentences.emplace_back("A divided bar shows the share of each value.");
   }
@@ -88,8 +90,9 @@ inline Html profile_section(const Report& report) {
   const Profiles& profiles = report.profiles;
   if (profiles.features.empty()) return {};
   Html figures;
-  for (const Profile& profile : profiles.features)
+  for (const Profile& profile : profiles.features) {
     figures.add("{}", profile_figure(profile, profiles.groups));
+  }
   return section(
       "whole",
       profiles.are_classes ? "The top features by class" : "The top features by quarter of the target",

@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "relieve/core/errors.hpp"
+
 namespace relieve {
 
 /// Called on the caller's thread with the share of the work done, which rises from 0 to 1.
@@ -25,4 +27,12 @@ struct Execution {
   InstructionSet instruction_set = InstructionSet::automatic;
 };
 
+namespace detail {
+
+/// Throws `Cancelled` if the user has had enough.
+inline void report_progress(const Execution& execution, double done) {
+  if (execution.progress && !execution.progress(done)) throw Cancelled();
+}
+
+}  // namespace detail
 }  // namespace relieve

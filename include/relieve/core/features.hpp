@@ -9,13 +9,11 @@
 #include <vector>
 
 #include "relieve/core/errors.hpp"
+#include "relieve/core/sequences.hpp"
 #include "relieve/core/sources.hpp"
 
 namespace relieve {
 namespace detail {
-
-template <class T>
-inline constexpr bool is_eigen = std::is_base_of_v<Eigen::EigenBase<T>, T>;
 
 template <class T, class = void>
 inline constexpr bool has_data = false;
@@ -61,7 +59,7 @@ class Features {
   [[nodiscard]] bool is_categorical(Index column) const { return categorical_ && (*categorical_)[column]; }
 
   /// The same table with just these columns categorical: their values are only ever compared for equality.
-  [[nodiscard]] Features with_categorical(const std::vector<Index>& columns) const {
+  [[nodiscard]] Features with_categorical(const Indices& columns) const {
     std::vector<bool> flags(cols_);
     for (const Index column : columns) {
       detail::require_in_range(column, cols_, "categorical column");
@@ -69,10 +67,6 @@ class Features {
     }
     return with_flags(std::move(flags));
   }
-
-  /// Columns are given by number, not by a flag each.
-  template <class Flag, class = std::enable_if_t<std::is_same_v<Flag, bool>>>
-  void with_categorical(std::initializer_list<Flag>) const = delete;
 
   [[nodiscard]] Features with_all_categorical() const { return with_flags(std::vector<bool>(cols_, true)); }
 
@@ -95,11 +89,17 @@ class Features {
     return table;
   }
 
+  /// The same from labels of any other type that `<` orders, which get numbered from 0 in sorted order.
+  template <class Labels, class = detail::ItemOf<Labels>>
+  [[nodiscard]] Features with_groups(const Labels& labels) const {
+    return with_groups(detail::sorted_codes(labels, "the group"));
+  }
+
   /// Each row's group. Empty if there are none.
   [[nodiscard]] std::vector<int> groups() const { return groups_ ? *groups_ : std::vector<int>(); }
 
   /// A view of these rows, in this order. They keep their groups.
-  [[nodiscard]] Features take_rows(const std::vector<Index>& rows) const {
+  [[nodiscard]] Features take_rows(const Indices& rows) const {
     Features table = *this;
     table.rows_ = detail::size_of(rows);
     table.row_list_ = compose(row_list_, rows, rows_, "row");
@@ -114,7 +114,7 @@ class Features {
   }
 
   /// A view of these columns, in this order. Categorical columns stay so.
-  [[nodiscard]] Features take_columns(const std::vector<Index>& columns) const {
+  [[nodiscard]] Features take_columns(const Indices& columns) const {
     Features table = *this;
     table.cols_ = detail::size_of(columns);
     table.column_list_ = compose(column_list_, columns, cols_, "column");
@@ -212,7 +212,7 @@ class Features::SideBySide final : public detail::Source {
 
   void read(detail::Span rows, detail::Span columns, double* out) const override {
     if (rows.list == nullptr) return read_runs(left_, right_, rows, columns, out);
-    const std::vector<Index> listed(rows.list + rows.first, rows.list + rows.first + rows.count);
+    const Indices listed = std::vector<Index>(rows.list + rows.first, rows.list + rows.first + rows.count);
     read_runs(left_.take_rows(listed), right_.take_rows(listed), {nullptr, 0, rows.count}, columns, out);
   }
 

@@ -42,8 +42,9 @@ class Random {
 
   template <class Container>
   void shuffle(Container& items) {
-    for (Index left = detail::size_of(items); left > 1; --left)
+    for (Index left = detail::size_of(items); left > 1; --left) {
       std::swap(items[left - 1], items[below(left)]);
+    }
   }
 
  private:

@@ -25,6 +25,12 @@ inline std::vector<Index> first_numbers(Index count) {
   return numbers;
 }
 
+inline std::vector<Index> sorted_distinct(std::vector<Index> numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  return numbers;
+}
+
 /// Calls the scorer and checks what it returns.
 inline Eigen::VectorXd score_with(const Scorer& scorer, const Features& table, const Target& target,
                                   const Execution& execution) {
@@ -47,4 +53,14 @@ inline std::vector<Index> ranking_of(const Eigen::VectorXd& scores) {
   return columns;
 }
 
+namespace detail {
+
+/// The places of `count` values from the lowest up. Ties go to the lower place.
+inline std::vector<Index> ascending_order(const double* values, Index count) {
+  Eigen::VectorXd negated(count);
+  for (Index at = 0; at < count; ++at) negated[at] = -values[at];
+  return ranking_of(negated);
+}
+
+}  // namespace detail
 }  // namespace relieve

@@ -2,23 +2,26 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <iterator>
-#include <map>
-#include <optional>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "relieve/core/features.hpp"
+#include "relieve/core/sequences.hpp"
 
 namespace relieve {
 
 /// A value for each row, either a class or a real amount. Make one with `classes` or `amounts`.
 class Target {
  public:
+  /// A compile error, since the task is never guessed from a type.
+  template <class Sequence, class = detail::ItemOf<Sequence>>
+  Target(const Sequence& /*bare*/) {  // NOLINT(*-explicit-*)
+    static_assert(sizeof(Sequence) == 0,
+                  "this method serves classes and amounts: pass relieve::classes(y) or relieve::amounts(y)");
+  }
+
   [[nodiscard]] Index size() const {
     return is_classes_ ? detail::size_of(codes_) : detail::size_of(values_);
   }
@@ -33,7 +36,7 @@ class Target {
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
 
   /// These rows, in this order. Classes keep their numbers.
-  [[nodiscard]] Target take_rows(const std::vector<Index>& rows) const {
+  [[nodiscard]] Target take_rows(const Indices& rows) const {
     Target part(is_classes_);
     part.class_sizes_.resize(class_sizes_.size());
     for (const Index row : rows) {
@@ -54,104 +57,22 @@ class Target {
 
   explicit Target(bool is_classes) : is_classes_(is_classes) {}
 
-  static void require_known(double value, Index row) {
-    if (std::isfinite(value)) return;
-    throw DataError(detail::message("the target is ", std::isnan(value) ? "missing" : "infinite", " in row ",
-                                    row, "; leave that row out"),
-                    row);
-  }
-
-  bool is_classes_;
+  bool is_classes_ = false;
   std::vector<int> codes_;
   std::vector<Index> class_sizes_;
   std::vector<double> values_;
 };
 
-namespace detail {
-
-template <class Sequence>
-using ItemOf = std::decay_t<decltype(*std::begin(std::declval<const Sequence&>()))>;
-
-/// Calls `visit(item, row)` along a standard container, an array or an Eigen vector.
-template <class Sequence, class Visit>
-void for_each_item(const Sequence& items, Visit visit) {
-  Index row = 0;
-  if constexpr (is_eigen<Sequence>) {
-    require<DataError>(items.rows() <= 1 || items.cols() <= 1, "the target must be a vector, not ",
-                       items.rows(), " x ", items.cols());
-    const auto& evaluated = items.eval();
-    for (; row < evaluated.size(); ++row) visit(evaluated.data()[row], row);
-  } else {
-    for (const auto& item : items) visit(item, row++);
-  }
-}
-
-template <class Sequence, class = void>
-struct LabelOf {
-  using Item = ItemOf<Sequence>;
-  using Type = std::conditional_t<std::is_pointer_v<Item>, std::string_view, Item>;
-};
-
-template <class Sequence>
-struct LabelOf<Sequence, std::enable_if_t<is_eigen<Sequence>>> {
-  using Type = typename Sequence::Scalar;
-};
-
-/// Numbers labels in the order they arrive.
-template <class Label>
-class Arrivals {
- public:
-  int number_of(const Label& label) {
-    if constexpr (std::is_arithmetic_v<Label>) {
-      // Labels such as 0, 1 and 2 are looked up once.
-      const auto value = static_cast<double>(label);
-      if (value >= 0 && value < small_count && static_cast<Label>(static_cast<int>(value)) == label) {
-        std::optional<int>& number = small_[static_cast<int>(value)];
-        if (!number) number = look_up(label);
-        return *number;
-      }
-    }
-    return look_up(label);
-  }
-
-  /// For each number, its label's place in sorted order.
-  [[nodiscard]] std::vector<int> places() const {
-    std::vector<int> sorted(numbers_.size());
-    int next = 0;
-    for (const auto& entry : numbers_) sorted[entry.second] = next++;
-    return sorted;
-  }
-
- private:
-  static constexpr int small_count = 100;
-
-  int look_up(const Label& label) {
-    return numbers_.try_emplace(label, static_cast<int>(numbers_.size())).first->second;
-  }
-
-  std::map<Label, int> numbers_;
-  std::array<std::optional<int>, small_count> small_{};
-};
-
-}  // namespace detail
-
 /// A target of classes. A container or Eigen vector of anything ordered by `<` converts to it, though not one
 /// that holds fractions: those are more likely amounts given to the wrong method, and need `classes`.
 class Classes : public Target {
  public:
-  template <class Labels, class = std::enable_if_t<!std::is_base_of_v<Target, Labels>>>
-  Classes(const Labels& labels, bool allow_fractions = false) : Target(true) {  // NOLINT(*-explicit-*)
-    using Label = typename detail::LabelOf<Labels>::Type;
-    detail::Arrivals<Label> arrivals;
-    codes_.resize(std::size(labels));
-    detail::for_each_item(labels, [&](const Label& label, Index row) {
-      if constexpr (std::is_floating_point_v<Label>)
-        require_label(static_cast<double>(label), row, allow_fractions);
-      codes_[row] = arrivals.number_of(label);
-    });
-    const std::vector<int> sorted = arrivals.places();
-    class_sizes_.resize(sorted.size());
-    for (int& code : codes_) ++class_sizes_[code = sorted[code]];
+  template <class Labels, class Label = detail::ItemOf<Labels>>
+  Classes(const Labels& labels) : Classes(numbered(labels)) {  // NOLINT(*-explicit-*)
+    if constexpr (std::is_floating_point_v<Label>) {
+      detail::for_each_item(labels, "the target",
+                            [](Label label, Index row) { require_whole(static_cast<double>(label), row); });
+    }
   }
 
   Classes(const Target& target) : Target(target) {  // NOLINT(*-explicit-*)
@@ -159,9 +80,24 @@ class Classes : public Target {
   }
 
  private:
-  static void require_label(double label, Index row, bool allow_fractions) {
-    require_known(label, row);
-    if (allow_fractions || label == std::floor(label)) return;
+  template <class Labels>
+  friend Classes classes(const Labels& labels);
+
+  Classes() : Target(true) {}
+
+  template <class Labels>
+  static Classes numbered(const Labels& labels) {
+    Classes target;
+    target.codes_ = detail::sorted_codes(labels, "the target");
+    for (const int code : target.codes_) {
+      if (code >= target.class_count()) target.class_sizes_.resize(code + 1);
+      ++target.class_sizes_[code];
+    }
+    return target;
+  }
+
+  static void require_whole(double label, Index row) {
+    if (label == std::floor(label)) return;
     throw DataError(
         detail::message(
             "the target holds ", label, " in row ", row,
@@ -173,11 +109,13 @@ class Classes : public Target {
 /// A target of real amounts. A container or Eigen vector of numbers converts to it.
 class Amounts : public Target {
  public:
-  template <class Values, class = std::enable_if_t<!std::is_base_of_v<Target, Values>>>
+  template <class Values, class Value = detail::ItemOf<Values>>
   Amounts(const Values& values) : Target(false) {  // NOLINT(*-explicit-*)
-    detail::for_each_item(values, [&](auto value, Index row) {
+    static_assert(std::is_constructible_v<double, Value>, "amounts must be numbers; labels make classes");
+    values_.reserve(std::size(values));
+    detail::for_each_item(values, "the target", [&](Value value, Index row) {
       values_.push_back(static_cast<double>(value));
-      require_known(values_.back(), row);
+      detail::require_known(values_.back(), "the target", row);
     });
   }
 
@@ -186,12 +124,13 @@ class Amounts : public Target {
   }
 };
 
+/// The labels as classes, whatever their type. Fractions are labels like any other.
 template <class Labels>
 Classes classes(const Labels& labels) {
   if constexpr (std::is_base_of_v<Target, Labels>) {
     return labels;
   } else {
-    return {labels, true};
+    return Classes::numbered(labels);
   }
 }
 

@@ -3,24 +3,47 @@
 // Where a table stands for a variable, its columns are taken jointly.
 #pragma once
 
+#include <type_traits>
+
 #include "relieve/core/target.hpp"
 #include "relieve/information/options.hpp"
 
 namespace relieve {
+namespace detail {
+
+/// The overloads for a target take nothing else, so that a bare Eigen vector is read as a table.
+template <class Kind>
+using IfTarget = std::enable_if_t<std::is_base_of_v<Target, Kind>>;
+
+Features target_as_table(const Target& target);
+
+}  // namespace detail
 
 /// H(a), from the counts of its levels as they are.
 double entropy(const Features& a, const BinningOptions& options = {});
-double entropy(const Target& target, const BinningOptions& options = {});
+
+template <class Kind, class = detail::IfTarget<Kind>>
+double entropy(const Kind& target, const BinningOptions& options = {}) {
+  return entropy(detail::target_as_table(target), options);
+}
 
 /// I(a;b).
 double mutual_information(const Features& a, const Features& b, const InformationOptions& options = {});
-double mutual_information(const Features& a, const Target& target, const InformationOptions& options = {});
+
+template <class Kind, class = detail::IfTarget<Kind>>
+double mutual_information(const Features& a, const Kind& target, const InformationOptions& options = {}) {
+  return mutual_information(a, detail::target_as_table(target), options);
+}
 
 /// I(a;b|given).
 double conditional_mutual_information(const Features& a, const Features& b, const Features& given,
                                       const InformationOptions& options = {});
-double conditional_mutual_information(const Features& a, const Target& target, const Features& given,
-                                      const InformationOptions& options = {});
+
+template <class Kind, class = detail::IfTarget<Kind>>
+double conditional_mutual_information(const Features& a, const Kind& target, const Features& given,
+                                      const InformationOptions& options = {}) {
+  return conditional_mutual_information(a, detail::target_as_table(target), given, options);
+}
 
 /// I(X;Y) for each column X.
 Eigen::VectorXd relevance(const Features& table, const Target& target,

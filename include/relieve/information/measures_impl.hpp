@@ -33,6 +33,8 @@ inline double information_between(const Features& a, const Features& b, const Fe
   return std::max(0.0, estimate);
 }
 
+RELIEVE_INLINE Features target_as_table(const Target& target) { return as_column(target); }
+
 }  // namespace detail
 
 RELIEVE_INLINE double entropy(const Features& a, const BinningOptions& options) {
@@ -42,30 +44,15 @@ RELIEVE_INLINE double entropy(const Features& a, const BinningOptions& options) 
   return detail::information_between(a, a, nullptr, plugin);
 }
 
-RELIEVE_INLINE double entropy(const Target& target, const BinningOptions& options) {
-  return entropy(detail::as_column(target), options);
-}
-
 RELIEVE_INLINE double mutual_information(const Features& a, const Features& b,
                                          const InformationOptions& options) {
   return detail::information_between(a, b, nullptr, options);
-}
-
-RELIEVE_INLINE double mutual_information(const Features& a, const Target& target,
-                                         const InformationOptions& options) {
-  return mutual_information(a, detail::as_column(target), options);
 }
 
 RELIEVE_INLINE double conditional_mutual_information(const Features& a, const Features& b,
                                                      const Features& given,
                                                      const InformationOptions& options) {
   return detail::information_between(a, b, &given, options);
-}
-
-RELIEVE_INLINE double conditional_mutual_information(const Features& a, const Target& target,
-                                                     const Features& given,
-                                                     const InformationOptions& options) {
-  return conditional_mutual_information(a, detail::as_column(target), given, options);
 }
 
 RELIEVE_INLINE Eigen::VectorXd relevance(const Features& table, const Target& target,

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "relieve/information/counter.hpp"
-#include "relieve/select/measures.hpp"
+#include "relieve/select/moments.hpp"
 #include "relieve/select/resampling.hpp"
+#include "relieve/select/shuffles.hpp"
 
 namespace relieve::detail {
 
@@ -88,11 +89,10 @@ class InformationTest {
   /// The p-value is as precise as it takes to tell on which side of `level` it is.
   AddedInformation test(const CodedTable& column, const Codes& strata, double level) {
     const double real = information(column, strata);
-    std::vector<double> draws = shuffled(column, strata, 19);
+    std::vector<double> draws = shuffled(column, strata, least_shuffles);
     const double first_look = InformationTail(draws).p_value(real);
-    if (first_look < std::max(0.01, 10 * level) && first_look > level * safe_margin) {
-      draws = shuffled(column, strata, shuffles_);
-    }
+    const bool is_in_doubt = first_look < std::max(0.01, 10 * level) && first_look > level * safe_margin;
+    if (is_in_doubt) draws = shuffled(column, strata, shuffles_);
     const InformationTail tail(draws);
     double p_value = tail.p_value(real);
     if (const Index reached = count_reaching(draws, real); reached > 0) {

@@ -29,7 +29,7 @@ inline void run_fits(Index count, const Features& table, const Execution& execut
     const auto done = static_cast<double>(number);
     const Execution part = part_of(execution, done / fits, (done + 1) / fits);
     fit(number, part);
-    Workers(part, 0).report(1);  // a user's own function may not report
+    report_progress(part, 1);  // a user's own function may not report
   }
 }
 

@@ -3,25 +3,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <utility>
 #include <vector>
 
 #include "relieve/core/target.hpp"
-#include "relieve/prepare/steps.hpp"
+#include "relieve/select/moments.hpp"
+#include "relieve/select/validation_options.hpp"
 
-namespace relieve {
-
-enum class Measure {
-  automatic,  ///< accuracy for classes, R squared for amounts
-  accuracy,
-  macro_f1,  ///< the mean F1 of the classes that occur or are predicted
-  auc,       ///< the area under the ROC curve: the mean of each class against the rest
-  rmse,      ///< the root of the mean squared error, and the only one where lower is better
-  r_squared,
-};
-
-namespace detail {
+namespace relieve::detail {
 
 inline Measure measure_for(const Target& target, Measure measure) {
   if (measure == Measure::automatic) return target.is_classes() ? Measure::accuracy : Measure::r_squared;
@@ -93,8 +81,9 @@ inline double auc_of(const Target& truth, const Eigen::MatrixXd& predictions,
   for (int code = 0; code < truth.class_count(); ++code) {
     std::vector<double> members;
     std::vector<double> others;
-    for (const Index row : rows)
+    for (const Index row : rows) {
       (truth.codes()[row] == code ? members : others).push_back(predictions(row, code));
+    }
     if (members.empty() || others.empty()) continue;
     sum += share_of_pairs_won(members, others);
     ++classes;
@@ -102,36 +91,14 @@ inline double auc_of(const Target& truth, const Eigen::MatrixXd& predictions,
   return classes > 0 ? sum / classes : 0.5;
 }
 
-/// The root of the mean square of `values`, which may be too large or too small to square.
-inline double root_mean_square(const std::vector<double>& values) {
-  double largest = std::numeric_limits<double>::min();
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  double squares = 0;
-  for (const double value : values) squares += (value / largest) * (value / largest);
-  return std::sqrt(squares / static_cast<double>(values.size())) * largest;
-}
-
-inline double mean_of(const std::vector<double>& values) {
-  double half_gap = 0;
-  for (const double value : values)
-    half_gap += (value / 2 - values[0] / 2) / static_cast<double>(values.size());
-  return within_doubles(values[0] + half_gap + half_gap);
-}
-
-/// Half the standard deviation, with divisor n. The whole may be past the largest double.
-inline double half_deviation_of(std::vector<double> values) {
-  const double mean = mean_of(values);
-  for (double& value : values) value = value / 2 - mean / 2;
-  return root_mean_square(values);
-}
-
 /// R squared is 0 if the rows have one amount.
 inline double error_measure(Measure measure, const Target& truth, const Eigen::MatrixXd& predictions,
                             const std::vector<Index>& rows) {
   const std::vector<double> amounts = truth.take_rows(rows).values();
   std::vector<double> half_errors(rows.size());
-  for (Index at = 0; at < size_of(rows); ++at)
+  for (Index at = 0; at < size_of(rows); ++at) {
     half_errors[at] = amounts[at] / 2 - predictions(rows[at], 0) / 2;
+  }
   const double half_error = root_mean_square(half_errors);
   if (measure == Measure::rmse) return within_doubles(2 * half_error);
   const double half_deviation = half_deviation_of(amounts);
@@ -149,5 +116,17 @@ inline double measure_of(Measure measure, const Target& truth, const Eigen::Matr
   }
 }
 
-}  // namespace detail
-}  // namespace relieve
+/// Fills in the points that the curve implies.
+inline void mark_points(Validation& result) {
+  const double sign = result.measure == Measure::rmse ? -1 : 1;
+  const std::vector<ValidationPoint>& curve = result.curve;
+  result.all = curve.back();
+  result.best = *std::max_element(curve.begin(), curve.end(), [&](const auto& a, const auto& b) {
+    return sign * a.score < sign * b.score;
+  });
+  result.smallest = *std::find_if(curve.begin(), curve.end(), [&](const ValidationPoint& point) {
+    return sign * point.score >= sign * result.best.score - result.best.error;
+  });
+}
+
+}  // namespace relieve::detail

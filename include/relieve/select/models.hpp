@@ -2,23 +2,16 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
-#include <optional>
+#include <cmath>
 #include <utility>
 #include <vector>
 
+#include "relieve/core/scores.hpp"
+#include "relieve/search/axis.hpp"
 #include "relieve/search/nearest.hpp"
 #include "relieve/select/measures.hpp"
 
-namespace relieve {
-
-/// Trains on some rows and predicts others. The result has a row for each test row, and for amounts one
-/// column. For classes it has one for each of `train_target.class_count()`, the highest being the prediction.
-/// It may be called from several threads at once.
-using Model = std::function<Eigen::MatrixXd(const Features& train, const Target& train_target,
-                                            const Features& test, const Execution& execution)>;
-
-namespace detail {
+namespace relieve::detail {
 
 inline Index prediction_columns(const Target& target) { return std::max(target.class_count(), 1); }
 
@@ -28,7 +21,7 @@ inline Eigen::MatrixXd predict_blindly(const Target& known, Index rows) {
   if (!known.is_classes()) predictions.setConstant(mean_of(known.values()));
   for (int code = 0; code < known.class_count(); ++code) {
     const auto members = static_cast<double>(known.class_sizes()[code]);
-    predictions.col(code).setConstant(members / static_cast<double>(known.size()));
+    std::fill_n(&predictions(0, code), rows, members / static_cast<double>(known.size()));
   }
   return predictions;
 }
@@ -40,7 +33,7 @@ inline Features within_known_ranges(const Features& table, Index known, const Ex
   Workers workers(execution, static_cast<double>(table.rows()) * static_cast<double>(table.cols()));
   const Geometry geometry;
   std::vector<Surveyor> surveyors = one_each<Surveyor>(workers, geometry, known, execution.instruction_set);
-  std::vector<std::optional<CellBounds>> clips(table.cols());
+  std::vector<CellBounds> clips(table.cols(), {-infinity, infinity});
   for_each_column(table, workers, [&](Index j, const double* cells, int worker) {
     if (table.is_categorical(j)) return;
     const Axis axis = surveyors[worker].survey(cells, known, 0, j, false);
@@ -49,13 +42,27 @@ inline Features within_known_ranges(const Features& table, Index known, const Ex
   });
   std::vector<Index> unchanged;
   std::vector<Index> changed;
-  for (Index j = 0; j < table.cols(); ++j) (clips[j] ? changed : unchanged).push_back(j);
+  for (Index j = 0; j < table.cols(); ++j) (clips[j].high < infinity ? changed : unchanged).push_back(j);
   Eigen::MatrixXd clipped = table.take_columns(changed).to_matrix();
   for (Index at = 0; at < clipped.cols(); ++at) {
-    const CellBounds bounds = clips[changed[at]].value_or(CellBounds());
-    for (double& cell : clipped.col(at)) cell = std::clamp(cell, bounds.low, bounds.high);
+    const CellBounds bounds = clips[changed[at]];
+    for (Index row = 0; row < clipped.rows(); ++row) {
+      clipped(row, at) = std::clamp(clipped(row, at), bounds.low, bounds.high);
+    }
   }
   return table.take_columns(unchanged).beside(std::move(clipped));
+}
+
+/// A number for each row, the same just where the target is.
+inline std::vector<int> kinds_of(const Target& target) {
+  if (target.is_classes()) return target.codes();
+  const std::vector<double>& values = target.values();
+  const std::vector<Index> order = ascending_order(values.data(), target.size());
+  std::vector<int> kinds(values.size());
+  for (Index at = 1; at < target.size(); ++at) {
+    kinds[order[at]] = kinds[order[at - 1]] + static_cast<int>(values[order[at]] != values[order[at - 1]]);
+  }
+  return kinds;
 }
 
 /// The k nearest known rows vote, or average their amounts. `table` holds the known rows, then the test rows.
@@ -65,7 +72,7 @@ inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Targe
   static_cast<Execution&>(options) = execution;
   options.neighbors = neighbors;
   options.known_rows = known.size();
-  options.kinds = known.is_classes() ? known.codes() : classes(known.values()).codes();
+  options.kinds = kinds_of(known);
   options.kinds.resize(table.rows());
   // Clipping could fill a sparse table in, so its ranges are those of all its rows.
   if (!table.is_sparse()) options.outliers = Outliers::keep;
@@ -86,7 +93,9 @@ inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Targe
   }
   // Equal votes must tie, in whatever order their shares were added.
   constexpr double grid = 0x1p30;
-  if (known.is_classes()) predictions = (predictions.array() * grid).round() / grid;
+  for (Index at = 0; at < predictions.size() && known.is_classes(); ++at) {
+    predictions(at) = std::round(predictions(at) * grid) / grid;
+  }
   return predictions;
 }
 
@@ -96,9 +105,10 @@ inline Eigen::MatrixXd predict_with(const Model& model, const Features& train, c
   require(predictions.rows() == test.rows() && predictions.cols() == prediction_columns(known),
           "the model gave ", predictions.rows(), " x ", predictions.cols(), " predictions, and ", test.rows(),
           " x ", prediction_columns(known), " are needed");
-  require(predictions.allFinite(), "the model gave a prediction that is not finite");
+  for (Index at = 0; at < predictions.size(); ++at) {
+    require(std::isfinite(predictions(at)), "the model gave a prediction that is not finite");
+  }
   return predictions;
 }
 
-}  // namespace detail
-}  // namespace relieve
+}  // namespace relieve::detail

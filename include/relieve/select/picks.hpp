@@ -8,7 +8,7 @@
 
 #include "relieve/select/added_information.hpp"
 #include "relieve/select/ranker.hpp"
-#include "relieve/select/significance_options.hpp"
+#include "relieve/select/shuffles.hpp"
 
 namespace relieve::detail {
 
@@ -59,7 +59,9 @@ class KeptPicks {
       : target_(&target), is_classes_(is_classes), joint_{std::vector<Count>(target.of_row.size()), 1} {}
 
   void add(Codes pick) {
-    const auto most = std::max<Index>(8, std::lround(std::cbrt(static_cast<double>(pick.of_row.size()))));
+    constexpr Index few_levels = 8;
+    const auto most =
+        std::max<Index>(few_levels, std::lround(std::cbrt(static_cast<double>(pick.of_row.size()))));
     joint_ = combine(joint_, pick);
     if (!singles_.empty() && joint_.levels > most) {
       joint_ = merge_strata(joint_, *target_, is_classes_, most);
@@ -87,10 +89,12 @@ class KeptPicks {
 };
 
 inline Significance nothing_tested(Index columns, Index shuffles) {
-  const Eigen::VectorXd ones = Eigen::VectorXd::Ones(columns);
-  return {
-      {},      Eigen::VectorXd::Zero(columns), Eigen::VectorXd::Constant(columns, missing), ones, ones, ones,
-      shuffles};
+  Significance result;
+  result.tested_scores.setZero(columns);
+  result.noise_level.setConstant(columns, missing);
+  result.p_values = result.family_p_values = result.q_values.setOnes(columns);
+  result.shuffles = shuffles;
+  return result;
 }
 
 /// Walks down the picks until twenty in a row add nothing. Any column might have been picked, so each test is
@@ -99,13 +103,16 @@ inline TestedRanking test_picks(const Features& table, const Target& target, con
                                 const SignificanceOptions& options) {
   constexpr Index patience = 20;
   Index depth = 2 * patience;
-  double done = 0.3;
+  constexpr double nanoseconds_per_row = 5000;
+  double done = 0.3;  // the first ranking's share of the progress
   TestedRanking result{ranker.rank(table, target, depth, part_of(options, 0, done)),
                        nothing_tested(table.cols(), shuffle_count(options, table.cols()))};
   Significance& found = result.significance;
   const Index candidates = size_of(result.ranking.columns);
+  const auto family = static_cast<double>(candidates);
+  const bool family_wise = options.cutoff.kind() == Cutoff::Kind::significance;
 
-  Workers workers(options, 5000 * static_cast<double>(table.rows()));
+  Workers workers(options, nanoseconds_per_row * static_cast<double>(table.rows()));
   const InformationOptions& binning = ranker.information_options();
   const Codes target_codes = codes_of(target, binning);
   InformationTest test(table, target_codes, workers, found.shuffles, options.seed);
@@ -114,9 +121,7 @@ inline TestedRanking test_picks(const Features& table, const Target& target, con
     workers.report(done += (1 - done) / patience);
     if (at == depth) result.ranking = ranker.rank(table, target, depth *= 2, part_of(options, done, done));
     const Index column = result.ranking.columns[at];
-    const auto family = static_cast<double>(candidates);
     const double per_discovery = family / static_cast<double>(size_of(found.kept) + 1);
-    const bool family_wise = options.cutoff.kind() == Cutoff::Kind::significance;
     const double level = options.cutoff.value() / (family_wise ? family : per_discovery);
 
     const CodedTable coded(table.take_columns({column}), binning, workers);

@@ -10,11 +10,9 @@
 
 #include "relieve/core/random.hpp"
 #include "relieve/core/scores.hpp"
-#include "relieve/sampling/samplers.hpp"
+#include "relieve/sampling/strata.hpp"
 
 namespace relieve::detail {
-
-using RowLists = std::vector<std::vector<Index>>;
 
 /// The rows that hold each number, by ascending number.
 inline RowLists rows_by_number(const std::vector<int>& numbers) {
@@ -35,7 +33,8 @@ inline bool varies_among(const Target& target, const std::vector<Index>& rows) {
 
 /// The first rows from `draw` among which the target varies, as every method needs it to.
 inline std::vector<Index> usable_draw(const Target& target, const std::function<std::vector<Index>()>& draw) {
-  for (int tries = 0; tries < 1000; ++tries) {
+  constexpr int most_tries = 1000;
+  for (int tries = 0; tries < most_tries; ++tries) {
     std::vector<Index> rows = draw();
     if (varies_among(target, rows)) return rows;
   }

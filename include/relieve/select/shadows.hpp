@@ -13,13 +13,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
 #include "relieve/select/fits.hpp"
 #include "relieve/select/noise.hpp"
 #include "relieve/select/resampling.hpp"
-#include "relieve/select/significance_options.hpp"
+#include "relieve/select/shuffles.hpp"
 
 namespace relieve::detail {
 
@@ -38,7 +39,11 @@ class ShuffledFits {
   /// The real scores. A mean over a few shuffles of the held copies depends less on the seed.
   Eigen::VectorXd real(const std::vector<Index>& held, Index shuffles, const Execution& execution) {
     const Eigen::MatrixXd scores = fit(held, shuffles, execution, [&](const auto&) { return *target_; });
-    return (scores / static_cast<double>(shuffles)).rowwise().sum();
+    Eigen::VectorXd means = Eigen::VectorXd::Zero(scores.rows());
+    for (Index shuffle = 0; shuffle < shuffles; ++shuffle) {
+      for (Index j = 0; j < means.size(); ++j) means[j] += scores(j, shuffle) / static_cast<double>(shuffles);
+    }
+    return means;
   }
 
  private:
@@ -50,7 +55,8 @@ class ShuffledFits {
       Random random(seed_, made_ + shuffle);
       const std::vector<Index> donors = usable_draw(*target_, [&] { return shuffler_.donors(random); });
       const Features table = held.empty() ? *table_ : table_->beside(copies.take_rows(donors));
-      scores.col(shuffle) = score_with(*scorer_, table, target_for(donors), part).head(scores.rows());
+      const Eigen::VectorXd with_held = score_with(*scorer_, table, target_for(donors), part);
+      std::copy_n(with_held.data(), scores.rows(), &scores(0, shuffle));
     });
     made_ += shuffles;
     return scores;
@@ -96,7 +102,7 @@ inline Significance judge_against_noise(const std::vector<Index>& ranking, Eigen
 /// `scores` are the scorer's on the table as it is.
 inline Significance test_scores(const Features& table, const Target& target, const Scorer& scorer,
                                 const Eigen::VectorXd& scores, const SignificanceOptions& options) {
-  constexpr Index screening_shuffles = 19;
+  constexpr Index screening_shuffles = least_shuffles;
   constexpr double screening_level = 0.1;  // generous, since even a weak column left out lets noise in
   constexpr Index real_shuffles = 4;
   const Index shuffles = shuffle_count(options, table.cols());

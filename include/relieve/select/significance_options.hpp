@@ -1,12 +1,10 @@
 // The options and the result that the tests of significance share.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <vector>
 
-#include "relieve/core/workers.hpp"
+#include "relieve/core/execution.hpp"
 #include "relieve/select/cutoff.hpp"
 
 namespace relieve {
@@ -42,32 +40,4 @@ struct Significance {
   Index shuffles = 0;
 };
 
-namespace detail {
-
-/// The options for a test that makes up the part of a longer job from `from` to `until`.
-inline SignificanceOptions test_within(SignificanceOptions options, double from, double until) {
-  Execution& execution = options;
-  execution = part_of(execution, from, until);
-  return options;
-}
-
-/// Checks the options, and gives the number of shuffles.
-inline Index shuffle_count(const SignificanceOptions& options, Index columns) {
-  require(options.cutoff.needs_test(), "a test needs the significance or false_discovery cut-off, not ",
-          options.cutoff.name());
-  const auto draws_for = [&](double allowed) {
-    return std::ceil(allowed / options.cutoff.value() - 1e-9) - 1;
-  };
-  const double count =
-      options.shuffles == 0 ? std::max(79.0, draws_for(4)) : static_cast<double>(options.shuffles);
-  const double least = std::max(19.0, draws_for(1));
-  require(count >= least, "a level of ", options.cutoff.value(), " needs at least ", least, " shuffles, not ",
-          count);
-  require<LimitError>(count <= max_shuffles, count, " shuffles are past the limit of ", max_shuffles);
-  require<LimitError>(count * static_cast<double>(columns) <= max_shuffled_scores, count, " shuffles of ",
-                      columns, " columns are past the limit of ", max_shuffled_scores, " scores");
-  return static_cast<Index>(count);
-}
-
-}  // namespace detail
 }  // namespace relieve
