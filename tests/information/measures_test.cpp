@@ -130,6 +130,46 @@ TEST_CASE("the rare bins in the tails are counted") {
   }
 }
 
+/// Checks that each column with planes gets from its panel exactly what it gets alone.
+void check_panels(const detail::CodedTable& table, Index y, Index z) {
+  CAPTURE(y, z);
+  detail::Partner partner = table.partner(table[y], z < 0 ? nullptr : &table[z]);
+  const detail::Codes cells = z < 0 ? table.codes(y) : detail::combine(table.codes(z), table.codes(y));
+  std::vector<detail::Count> rows(table.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  rows = detail::sorted_by(cells, rows);
+  std::copy(rows.begin(), rows.end(), partner.rows_by_cell.reserve(table.rows()));
+  detail::Panels panels(table, 1);
+  detail::Counter together(table);
+  detail::Counter alone(table);
+  for (Index column = 0; column < table.cols(); ++column) {
+    const Index lane = column % detail::panel_width;
+    if (lane == 0) together.count(panels[column / detail::panel_width], partner);
+    if (table[column].planes == nullptr) continue;
+    const auto fields = [](const detail::Dependence& d) {
+      return std::vector<double>{d.information, d.chance, d.net, d.entropy, d.repeats ? 1.0 : 0.0};
+    };
+    CAPTURE(column);
+    REQUIRE(fields(together.measure_in_panel(table[column], lane, true)) ==
+            fields(alone.measure(table[column], partner, true)));
+  }
+}
+
+TEST_CASE("a panel gives what its columns give one by one") {
+  const Index rows = GENERATE(5, 100, 700, 17'001);
+  Random random(rows);
+  Eigen::MatrixXd X(rows, 72);
+  for (Index j = 0; j < X.cols(); j += 12) X.middleCols(j, 12) = plain::awkward_cells(rows, random);
+  BinningOptions options;
+  options.bins = GENERATE(4, 10, 24);
+  CAPTURE(rows, *options.bins);
+  for (const detail::CodedTable& table : coded_on_each_set(Features(X).with_categorical({8, 9}), options)) {
+    for (const Index y : {0, 4, 6, 9}) check_panels(table, y, -1);
+    for (const Index z : {2, 6, 8}) check_panels(table, 4, z);
+    check_panels(table, 8, 0);
+  }
+}
+
 TEST_CASE("counts past 16 bits are kept") {
   Eigen::VectorXd flag = Eigen::VectorXd::Zero(400'000);
   flag.tail(100'000).setOnes();

@@ -79,6 +79,31 @@ TEST_CASE("every criterion picks as its plain definition does") {
   }
 }
 
+TEST_CASE("a wide table, which is counted in panels, gives the picks of counting pair by pair") {
+  Random random(11);
+  Eigen::MatrixXd X = plain::normals(Index{90} * 650, random).reshaped(90, 650);
+  X.middleCols(300, 12) = plain::awkward_cells(X.rows(), random);
+  const Features table = Features(X).with_categorical({308, 309, 310});
+  const Classes labels = (X.col(0) + X.col(300) + X.col(640)).array() > 0;
+  InformationOptions options = plain::with(GENERATE(Estimator::plugin, Estimator::corrected));
+  options.bins = 8;
+  options.forced = {400, 309};
+  options.excluded = {100};
+  // A sparse table's columns have no planes, and so no panels.
+  const Features sparse =
+      Features(Eigen::SparseMatrix<double>(X.sparseView())).with_categorical({308, 309, 310});
+  for (const Criterion criterion :
+       {Criterion::mrmr, Criterion::mrmr_quotient, Criterion::jmi, Criterion::disr}) {
+    const Picks expected = pick(sparse, labels, criterion, 20, options);
+    for (const InstructionSet set : supported_sets()) {
+      CAPTURE(criterion, set);
+      options.instruction_set = set;
+      options.threads = 1 + options.threads % 3;
+      check_same(pick(table, labels, criterion, 20, options), expected);
+    }
+  }
+}
+
 TEST_CASE("each named function is its criterion") {
   const Sum sum(100, false, 1);
   const auto* criterion = plain::criteria;

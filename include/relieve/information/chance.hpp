@@ -1,4 +1,4 @@
-// Sums of k ln k over counts, and what chance alone adds to them.
+// What chance alone adds to a sum of k ln k over a table of counts.
 #pragma once
 
 #include <algorithm>
@@ -6,70 +6,20 @@
 #include <cstdint>
 #include <vector>
 
-#include "relieve/information/coded_column.hpp"
+#include "relieve/information/partner.hpp"
 
 namespace relieve::detail {
-
-/// k ln k for the counts that a table of `rows` rows can have. Their sums stay below 2^59.
-class LogTable {
- public:
-  explicit LogTable(Index rows)
-      : one_(std::ldexp(1.0, 58 - std::ilogb(1 + static_cast<double>(rows) * std::log(rows)))),
-        unit_(1 / one_),
-        nats_(unit_ / static_cast<double>(rows)),
-        small_(std::min<Index>(rows, 8191) + 1) {
-    for (Count k = 2; k < small_.size(); ++k) small_[k] = compute(k);
-    for (Count k = 2; k < SmallLogs::size && k <= rows; ++k) {
-      in_parts_.high[k] = static_cast<Count>(small_[k] >> SmallLogs::low_bits);
-      in_parts_.low[k] = static_cast<Count>(small_[k] % (1 << SmallLogs::low_bits));
-    }
-  }
-
-  [[nodiscard]] const SmallLogs& in_parts() const { return in_parts_; }
-
-  LogSum operator()(Count k) const { return k < small_.size() ? small_[k] : compute(k); }
-
-  /// The sum over `size` counts, none of them above `most`.
-  [[nodiscard]] LogSum sum(const Count* counts, Index size, Index most) const {
-    LogSum total = 0;
-    if (most >= size_of(small_)) {
-      for (Index at = 0; at < size; ++at) total += (*this)(counts[at]);
-      return total;
-    }
-    const LogSum* small = small_.data();
-    Index at = 0;
-    for (; at + 4 <= size; at += 4) {
-      total += (small[counts[at]] + small[counts[at + 1]]) + (small[counts[at + 2]] + small[counts[at + 3]]);
-    }
-    for (; at < size; ++at) total += small[counts[at]];
-    return total;
-  }
-
-  [[nodiscard]] LogSum to_fixed(double amount) const { return static_cast<LogSum>(std::rint(amount * one_)); }
-  [[nodiscard]] double to_real(LogSum sum) const { return static_cast<double>(sum) * unit_; }
-  /// A sum over all rows, as nats a row.
-  [[nodiscard]] double to_nats(LogSum sum) const { return static_cast<double>(sum) * nats_; }
-  /// The most nats that rounding can make of nothing.
-  [[nodiscard]] double resolution() const { return std::max(1e-13, 4 * unit_); }
-
- private:
-  [[gnu::noinline]] [[nodiscard]] LogSum compute(double k) const { return to_fixed(k * std::log(k)); }
-
-  double one_;
-  double unit_;
-  double nats_;
-  std::vector<LogSum> small_;
-  SmallLogs in_parts_;
-};
 
 /// E[k ln k] - E[k] ln E[k], where k is how many rows two random sets of `a` and `b` among `n` rows share.
 ///
 /// Summed over the cells of a table of counts, this is n times the mean plug-in information of all tables
 /// with those margins (Vinh, Epps and Bailey 2010). It tends to the Miller-Madow term as counts grow.
 inline double chance_excess(double n, double a, double b, const LogTable& k_log_k) {
+  constexpr double series_from = 20;  // Taylor's series is within 0.1% from this mean on
+  constexpr double negligible = 1e-17;
   if (a == 0 || a == n || b == n) return 0;
   const double mean = a * b / n;
-  if (mean >= 20) {  // Taylor's series, within 0.1% from here on
+  if (mean >= series_from) {
     const double spread = (n - a) * (n - b) / (n * (n - 1));
     const double skew = (n - 2 * a) * (n - 2 * b) / (n * (n - 2));
     return spread * (0.5 + (spread / 4 - skew / 6) / mean);
@@ -77,7 +27,7 @@ inline double chance_excess(double n, double a, double b, const LogTable& k_log_
   double weight = 1;
   double total = 0;
   double sum = 0;
-  for (auto count = static_cast<Count>(std::max(0.0, a + b - n)); weight > total * 1e-17; ++count) {
+  for (auto count = static_cast<Count>(std::max(0.0, a + b - n)); weight > total * negligible; ++count) {
     const double k = count;
     total += weight;
     sum += weight * k_log_k.to_real(k_log_k(count));
@@ -90,27 +40,82 @@ inline double chance_excess(double n, double a, double b, const LogTable& k_log_
 template <class Value>
 class Memo {
  public:
-  /// It takes its memory, about `wanted` entries, at the first call.
+  /// It takes its memory, about `wanted` entries, at the first use.
   explicit Memo(Index wanted) {
-    while (mask_ < std::min<std::uint64_t>(wanted, 16383)) mask_ = 2 * mask_ + 1;
+    while (mask_ < std::min<std::uint64_t>(wanted, most_entries - 1)) mask_ = 2 * mask_ + 1;
   }
 
-  template <class Compute>
-  Value operator()(std::uint64_t key, Compute compute) {
+  /// A function of a key and of the way to compute its value, whose own state stays in registers.
+  auto reader() {
     if (entries_.empty()) entries_.resize(mask_ + 1);
-    Entry& entry = entries_[key & mask_];
-    if (entry.key != key) entry = {key, compute()};
-    return entry.value;
+    return [entries = entries_.data(), mask = mask_](std::uint64_t key, auto compute) {
+      Entry& entry = entries[key & mask];
+      if (__builtin_expect(entry.key != key, 0)) entry = {key, compute()};
+      return entry.value;
+    };
   }
 
  private:
+  static constexpr Index fewest_entries = 64;
+  static constexpr Index most_entries = 16384;
+
   struct Entry {
     std::uint64_t key = 0;
     Value value{};
   };
 
-  std::uint64_t mask_ = 63;
+  std::uint64_t mask_ = fewest_entries - 1;
   std::vector<Entry> entries_;
+};
+
+/// One thread's means of summing `chance_excess`. Margins recur from pair to pair, above all between quantile
+/// bins, so it remembers them.
+class Chance {
+ public:
+  /// For a table with `total_levels` levels in all, and at most `most_levels` in a column.
+  Chance(const LogTable& k_log_k, Index total_levels, Index most_levels, Index rows)
+      : k_log_k_(&k_log_k),
+        level_memo_(entries_a_level * total_levels),
+        cell_memo_(entries_a_level * total_levels +
+                   std::min(most_levels * usual_runs, rows / rows_an_entry)) {}
+
+  /// For levels that have `counts[0]`, `counts[step]` and so on of the stratum's rows.
+  LogSum of_levels(const Partner& partner, const Partner::Stratum& stratum, const Count* counts, Index levels,
+                   Index step) {
+    const auto recall = level_memo_.reader();
+    const std::uint64_t shape = stratum.shape;
+    LogSum sum = 0;
+    for (Index level = 0; level < levels; ++level) {
+      const Count count = counts[level * step];
+      sum += recall(shape + count, [&] { return of_level(partner, stratum, count); });
+    }
+    return sum;
+  }
+
+ private:
+  // The memos are no larger than a small table can repay.
+  static constexpr Index entries_a_level = 4;
+  static constexpr Index usual_runs = 64;
+  static constexpr Index rows_an_entry = 8;
+
+  [[gnu::noinline]] LogSum of_level(const Partner& partner, const Partner::Stratum& stratum, Count count) {
+    constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;  // its first 2^31 multiples lie over 2^31 apart
+    const auto recall = cell_memo_.reader();
+    const std::uint64_t of_size = scramble(stratum.size);
+    double sum = 0;
+    for (Count at = stratum.first_run; at < stratum.last_run; ++at) {
+      const Partner::Run run = partner.runs[at];
+      const Count smaller = std::min(count, run.size);
+      const Count larger = std::max(count, run.size);
+      const std::uint64_t key = of_size + larger * golden_step + smaller;
+      sum += run.cells * recall(key, [&] { return chance_excess(stratum.size, smaller, larger, *k_log_k_); });
+    }
+    return k_log_k_->to_fixed(sum);
+  }
+
+  const LogTable* k_log_k_;
+  Memo<LogSum> level_memo_;
+  Memo<double> cell_memo_;
 };
 
 }  // namespace relieve::detail

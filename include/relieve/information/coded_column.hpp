@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "relieve/core/buffer.hpp"
+#include "relieve/core/sources.hpp"
 #include "relieve/simd/dispatch.hpp"
 
 namespace relieve::detail {
@@ -17,23 +18,19 @@ namespace relieve::detail {
 using Count = std::uint32_t;
 using Word = std::uint64_t;
 inline constexpr Index word_bits = 64;
+/// The words in a cache line, and in the widest vector.
+inline constexpr Index line_words = cache_line / sizeof(Word);
 
 /// A sum of k ln k, in fixed point: its value does not depend on the order of levels, rows or threads.
 using LogSum = std::int64_t;
 
-/// k ln k for small k, in two parts that a lane of 32 bits can add up for all levels of a column.
-struct alignas(cache_line) SmallLogs {
-  static constexpr Count size = 32;
-  static constexpr int low_bits = 27;
-  std::array<Count, size> low{};
-  std::array<Count, size> high{};
-};
-
 /// Whether planes are too short to be worth padding, and so cannot be read a vector at a time.
-constexpr bool is_short(Index rows) { return rows <= 4 * word_bits; }
+constexpr bool is_short(Index rows) { return rows <= line_words / 2 * word_bits; }
 
 /// The length of a plane, which has a bit for each row and is padded with zeros to the widest vector.
-constexpr Index words_for(Index rows) { return round_up(ceil_div(rows, word_bits), is_short(rows) ? 1 : 8); }
+constexpr Index words_for(Index rows) {
+  return round_up(ceil_div(rows, word_bits), is_short(rows) ? 1 : line_words);
+}
 
 /// Levels with so few rows that testing those is quicker than counting a plane.
 struct RareLevels {
@@ -43,11 +40,12 @@ struct RareLevels {
 
 /// Every level has a row. The rows are kept in one of three forms.
 struct CodedColumn {
+  static constexpr Index most_planes = 25;
   static constexpr Index most_bytes = 256;
 
   Index levels = 0;
   const Count* sizes = nullptr;
-  /// A dense column of few levels has a plane for each level but the last.
+  /// A dense column of up to `most_planes` levels has a plane for each level but the last.
   const Word* planes = nullptr;
   /// Its last planes may be of rare levels, whose rows are listed too.
   RareLevels rare{};
@@ -63,38 +61,6 @@ struct CodedColumn {
 struct Codes {
   std::vector<Count> of_row;
   Index levels = 0;
-};
-
-/// Planes laid side by side: a row of `stride` items with their sizes, and then one for each half word.
-struct Crosswise {
-  static constexpr Index widest_vector = 16;
-
-  Crosswise() = default;
-
-  /// `planes` has all but the last.
-  Crosswise(const Word* planes, const std::vector<Count>& sizes, Index rows)
-      : count(size_of(sizes)),
-        stride(round_up(count, widest_vector)),
-        words(ceil_div(rows, word_bits)),
-        items((1 + 2 * words) * stride) {
-    std::fill_n(items.data(), items.size(), 0);
-    std::copy(sizes.begin(), sizes.end(), items.data());
-    for (Index word = 0; word < words; ++word) {
-      Word rest = ~Word{0};
-      for (Index at = 0; at < count; ++at) {
-        const Word bits = at + 1 < count ? planes[at * words_for(rows) + word] : rest;
-        const auto halves = portable::as<std::array<Count, 2>>(bits);
-        items[(1 + 2 * word) * stride + at] = halves[0];
-        items[(2 + 2 * word) * stride + at] = halves[1];
-        rest ^= bits;
-      }
-    }
-  }
-
-  Index count = 0;
-  Index stride = 0;
-  Index words = 0;
-  Buffer<Count> items;
 };
 
 template <class Visit>
@@ -115,23 +81,24 @@ inline void mark_levels(const Count* codes, Index rows, Index count, Word* plane
   }
 }
 
-/// Narrows levels to bytes, in runs of a fixed length that the compiler turns into vector code.
+/// Narrows levels to bytes.
 inline void write_bytes(const std::vector<Count>& levels, std::uint8_t* out) {
-  std::array<std::uint8_t, 16> run{};
+  std::array<std::uint8_t, vector_run> run{};
   const Count* next = levels.data();
   Index left = size_of(levels);
-  for (; left >= 16; left -= 16, next += 16, out += 16) {
-    for (Index at = 0; at < 16; ++at) run[at] = static_cast<std::uint8_t>(next[at]);
-    std::memcpy(out, run.data(), 16);
+  for (; left >= vector_run; left -= vector_run, next += vector_run, out += vector_run) {
+    for (Index at = 0; at < vector_run; ++at) run[at] = static_cast<std::uint8_t>(next[at]);
+    std::memcpy(out, run.data(), vector_run);
   }
   std::copy_n(next, left, out);
 }
 
-/// Writes all rows of a column of bytes, level after level.
-inline void list_rows(const CodedColumn& column, Index rows, Count* list) {
+/// Writes all rows, level after level, given each one's level and the levels' sizes.
+inline void list_rows(const std::uint8_t* level_of, Index rows, const Count* sizes, Index levels,
+                      Count* list) {
   std::array<Count, CodedColumn::most_bytes> next{};
-  std::partial_sum(column.sizes, column.sizes + column.levels - 1, next.begin() + 1);
-  for (Count row = 0; row < rows; ++row) list[next[column.bytes[row]]++] = row;
+  std::partial_sum(sizes, sizes + levels - 1, next.begin() + 1);
+  for (Count row = 0; row < rows; ++row) list[next[level_of[row]]++] = row;
 }
 
 /// The same rows in order of level, and within a level as they came.
@@ -174,7 +141,4 @@ inline Codes combine(const Codes& major, const Codes& minor) {
 #include "relieve/simd/each_set.inl"
 
 #define RELIEVE_KERNELS "relieve/information/counting.inl"
-#include "relieve/simd/each_set.inl"
-
-#define RELIEVE_KERNELS "relieve/information/crosswise.inl"
 #include "relieve/simd/each_set.inl"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "relieve/core/target.hpp"
@@ -24,37 +25,17 @@ inline Features as_column(const Target& target) {
 
 /// A rough time for coding the table on one thread.
 inline double coding_nanoseconds(const Features& table) {
-  return static_cast<double>(table.cols()) *
-         (300 + (table.is_sparse() ? 0 : static_cast<double>(table.rows())));
+  constexpr double a_column = 300;
+  constexpr double a_cell = 1;
+  return static_cast<double>(table.cols()) * a_column + (table.is_sparse() ? 0 : cells_of(table) * a_cell);
 }
 
 class CodedTable {
  public:
   /// Moves progress on to `until`. The table has rows and columns, and is not needed afterwards.
   CodedTable(const Features& table, const BinningOptions& options, Workers& workers, double until = 0)
-      : rows_(table.rows()), set_(options.instruction_set), columns_(table.cols()), k_log_k_(rows_) {
-    const Index column_bytes = table.is_sparse() ? 64 : 128 + words_for(rows_) * 8 * 9;  // for ten levels
-    const Index block_bytes =
-        column_bytes * std::min(ceil_div(cols(), workers.size()), 1 + (8 << 20) / column_bytes);
-    std::vector<Coder> coders = one_each<Coder>(workers, options, rows_, block_bytes);
-    const auto code = [&](Index column, const auto& cells, int worker) {
-      CodedColumn coded = coders[worker].code(cells, column, table.is_categorical(column));
-      coded.size_sum = k_log_k_.sum(coded.sizes, coded.levels, rows_);
-      columns_[column] = coded;
-    };
-    if (table.is_sparse()) {
-      std::vector<ColumnReader> readers = one_each<ColumnReader>(workers, table);
-      const auto code_range = [&](Index first, Index last, int worker) {
-        for (Index column = first; column < last; ++column) {
-          code(column, readers[worker].nonzeros(column), worker);
-        }
-      };
-      workers.run_ranges(cols(), std::min<Index>(ceil_div(cols(), 8 * Index{workers.size()}), 1024),
-                         code_range, until);
-    } else {
-      for_each_column(table, workers, code, until);
-    }
-    for (Coder& coder : coders) memory_.push_back(coder.release());
+      : rows_(table.rows()), set_(resolve(options.instruction_set)), columns_(table.cols()), k_log_k_(rows_) {
+    code_columns(table, options, workers, until);
     for (const CodedColumn& column : columns_) {
       total_levels_ += column.levels;
       most_levels_ = std::max(most_levels_, column.levels);
@@ -74,6 +55,17 @@ class CodedTable {
   [[nodiscard]] Codes codes(Index column) const { return codes(columns_[column]); }
   /// The columns that are not kept as planes, and so are counted a row at a time.
   [[nodiscard]] Index row_by_row_columns() const { return cols() - plane_columns_; }
+
+  /// Of all columns together.
+  [[nodiscard]] Index total_planes() const { return total_planes_; }
+
+  /// Each row's level in a column that has planes, written to `room`.
+  const std::uint8_t* bytes_of(const CodedColumn& column, Buffer<std::uint8_t>& room) const {
+    const Index words = ceil_div(rows_, word_bits);
+    RELIEVE_KERNEL(set_, write_levels)
+    (column.planes, column.levels, words_for(rows_), words, room.reserve(words * word_bits));
+    return room.data();
+  }
 
   /// `y`, or `y` given `given` if that is not null, made ready for this table's columns.
   [[nodiscard]] Partner partner(const Codes& y, const Codes* given = nullptr) const {
@@ -105,7 +97,7 @@ class CodedTable {
       alone.planes = wants_planes ? y.planes : nullptr;
       alone.rare = y.rare;
       alone.cell_bytes = y.bytes;
-      if (y.bytes == nullptr && needs_cell_of_row(alone)) alone.set_cells(codes(y));
+      if (y.bytes == nullptr && needs_cell_of_row(alone)) set_cells(alone, y);
       return finished(std::move(alone));
     }
     if (!wants_planes || y.planes == nullptr || given->planes == nullptr) {
@@ -114,30 +106,68 @@ class CodedTable {
     }
     Partner crossed = crossed_planes(y, *given);
     if (needs_cell_of_row(crossed)) {
-      crossed.set_cells(codes({size_of(crossed.sizes), crossed.sizes.data(), crossed.planes}));
+      set_cells(crossed, crossed.as_column());
     }
     return finished(std::move(crossed));
   }
 
  private:
-  [[nodiscard]] Codes codes(const CodedColumn& column) const {
-    if (column.bytes != nullptr) return {{column.bytes, column.bytes + rows_}, column.levels};
-    std::vector<Count> of_row(round_up(rows_, word_bits), static_cast<Count>(column.levels - 1));
-    if (column.planes != nullptr) {
-      RELIEVE_KERNEL(set_, write_levels)(column, rows_, of_row.data());
+  void code_columns(const Features& table, const BinningOptions& options, Workers& workers, double until) {
+    std::vector<Coder> coders = one_each<Coder>(workers, options, rows_, block_bytes(table, workers.size()));
+    const auto code = [&](Index column, const auto& cells, int worker) {
+      CodedColumn coded = coders[worker].code(cells, column, table.is_categorical(column));
+      coded.size_sum = k_log_k_.sum(coded.sizes, coded.levels, rows_);
+      columns_[column] = coded;
+    };
+    if (table.is_sparse()) {
+      constexpr Index tasks_a_worker = 8;
+      constexpr Index longest_task = 1024;
+      std::vector<ColumnReader> readers = one_each<ColumnReader>(workers, table);
+      const auto code_range = [&](Index first, Index last, int worker) {
+        for (Index column = first; column < last; ++column) {
+          code(column, readers[worker].nonzeros(column), worker);
+        }
+      };
+      workers.run_ranges(cols(), std::min(ceil_div(cols(), tasks_a_worker * workers.size()), longest_task),
+                         code_range, until);
     } else {
-      const Count* next = column.list;
-      for (Count level = 0; level + 1 < column.levels; ++level) {
-        for (Count left = column.sizes[level]; left > 0; --left) of_row[*next++] = level;
-      }
+      for_each_column(table, workers, code, until);
     }
-    of_row.resize(rows_);
+    for (Coder& coder : coders) memory_.push_back(coder.release());
+  }
+
+  /// The blocks of a coder's arena hold a whole number of usual columns, and no more than its share.
+  [[nodiscard]] Index block_bytes(const Features& table, Index workers) const {
+    constexpr Index usual_planes = 9;
+    constexpr Index largest_block = 8 << 20;
+    const Index words = table.is_sparse() ? line_words : 2 * line_words + usual_planes * words_for(rows_);
+    const Index column_bytes = words * Index{sizeof(Word)};
+    return column_bytes * std::min(ceil_div(cols(), workers), 1 + largest_block / column_bytes);
+  }
+
+  [[nodiscard]] Codes codes(const CodedColumn& column) const {
+    if (column.planes != nullptr || column.bytes != nullptr) {
+      Buffer<std::uint8_t> room;
+      const std::uint8_t* bytes = column.bytes != nullptr ? column.bytes : bytes_of(column, room);
+      return {{bytes, bytes + rows_}, column.levels};
+    }
+    std::vector<Count> of_row(rows_, static_cast<Count>(column.levels - 1));
+    const Count* next = column.list;
+    for (Count level = 0; level + 1 < column.levels; ++level) {
+      for (Count left = column.sizes[level]; left > 0; --left) of_row[*next++] = level;
+    }
     return {std::move(of_row), column.levels};
+  }
+
+  void set_cells(Partner& partner, const CodedColumn& cells) const {
+    if (cells.planes == nullptr) return partner.set_cells(codes(cells));
+    partner.cell_bytes = bytes_of(cells, partner.own_bytes);
   }
 
   /// Whether a partner of so many cells is best counted as planes, against the mean column that has them.
   [[nodiscard]] bool suits_planes(Index cells) const {
-    return plane_columns_ > 0 && cells <= 128 &&
+    constexpr Index most_cells = 128;
+    return plane_columns_ > 0 && cells <= most_cells &&
            (cells - 1) * total_planes_ <= RELIEVE_KERNEL(set_, most_plane_pairs)() * plane_columns_;
   }
 

@@ -45,15 +45,18 @@ class CategoryNumbers {
   Count operator()(double cell) {
     const auto key = portable::as<std::uint64_t>(std::isnan(cell) ? missing : cell + 0.0);  // -0 is 0
     if (const Slot& slot = slot_of(key); slot.number != unused) return slot.number;
-    if (size_ * Index{size_ < 512 ? 16 : 2} >= size_of(slots_)) {
-      grow();  // collisions cost most while in cache
-    }
+    if (size_ * (size_ < cached_size ? roomy : tight) >= size_of(slots_)) grow();
     slot_of(key) = {key, size_};
     return size_++;
   }
 
  private:
+  // Slots for each category. Collisions cost most while the table is in cache.
+  static constexpr Index roomy = 16;
+  static constexpr Index tight = 2;
+  static constexpr Count cached_size = 512;
   static constexpr Count unused = ~Count{0};
+
   struct Slot {
     std::uint64_t key = 0;
     Count number = unused;
@@ -74,22 +77,20 @@ class CategoryNumbers {
     }
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  std::vector<Slot> slots_ = std::vector<Slot>(roomy);
   Count size_ = 0;
 };
 
 /// One thread's means of coding columns, which point into its arena.
 class alignas(cache_line) Coder {
  public:
-  /// A dense column of at most this many levels is kept as planes.
-  static constexpr Index most_planes = 25;
-
   Coder(const BinningOptions& options, Index rows, Index block_bytes)
       : rows_(rows),
         words_(words_for(rows)),
         rare_below_(RELIEVE_KERNEL(options.instruction_set, rare_below)(rows)),
         mark_bins_(RELIEVE_KERNEL(options.instruction_set, mark_bins)),
         intersect_(RELIEVE_KERNEL(options.instruction_set, intersect)),
+        find_offsets_(RELIEVE_KERNEL(options.instruction_set, find_offsets)),
         finder_(options, rows),
         arena_(block_bytes) {}
 
@@ -128,6 +129,8 @@ class alignas(cache_line) Coder {
   Arena release() { return std::move(arena_); }
 
  private:
+  static constexpr Index most_planes = CodedColumn::most_planes;
+
   struct Bin {
     const Word* plane;
     Count size;
@@ -182,36 +185,31 @@ class alignas(cache_line) Coder {
   /// Sets `codes_` and `sizes_`, by bin, or by category if there are no edges. Some numbers may go unused.
   void number_cells(const ColumnCells& cells, const std::vector<double>* edges) {
     codes_.resize(cells.size);
-    if (edges == nullptr) {
-      if (number_by_offset(cells)) return;
-      CategoryNumbers number_of;
-      for (Index at = 0; at < cells.size; ++at) codes_[at] = number_of(cells.data[at]);
-      sizes_.assign(number_of.size(), 0);
-    } else {
-      for (Index at = 0; at < cells.size; ++at) {
-        const double cell = cells.data[at];
-        codes_[at] = static_cast<Count>(std::isnan(cell) ? size_of(*edges) + 1 : bin_of(*edges, cell));
-      }
-      sizes_.assign(edges->size() + 2, 0);
-    }
-    for (const Count code : codes_) ++sizes_[code];
+    sizes_.assign(edges != nullptr ? number_bins(cells, *edges) : number_categories(cells), 0);
+    Count* sizes = sizes_.data();
+#pragma GCC unroll 4
+    for (const Count code : codes_) ++sizes[code];
   }
 
-  /// `number_cells` for categories that are whole steps from the lowest, as most are. False if they are not.
-  bool number_by_offset(const ColumnCells& cells) {
-    const double low = cells.bounds.low;
-    const double span = cells.bounds.high - low;
-    if (span < 0 || span >= static_cast<double>(cells.size)) return false;
-    const Index blank = static_cast<Index>(span) + 1;
-    sizes_.assign(blank + 1, 0);
+  // These two set `codes_`, and return a number above them all.
+
+  Index number_bins(const ColumnCells& cells, const std::vector<double>& edges) {
     for (Index at = 0; at < cells.size; ++at) {
       const double cell = cells.data[at];
-      const Index code = std::isnan(cell) ? blank : static_cast<Index>(cell - low);
-      if (code != blank && low + static_cast<double>(code) != cell) return false;
-      codes_[at] = static_cast<Count>(code);
-      ++sizes_[code];
+      codes_[at] = static_cast<Count>(std::isnan(cell) ? size_of(edges) + 1 : bin_of(edges, cell));
     }
-    return true;
+    return size_of(edges) + 2;
+  }
+
+  Index number_categories(const ColumnCells& cells) {
+    const double span = std::floor(cells.bounds.high - cells.bounds.low);
+    if (span >= 0 && span < static_cast<double>(cells.size) &&
+        find_offsets_(cells.data, cells.size, cells.bounds.low, span, codes_.data())) {
+      return static_cast<Index>(span) + 2;
+    }
+    CategoryNumbers number_of;
+    for (Index at = 0; at < cells.size; ++at) codes_[at] = number_of(cells.data[at]);
+    return number_of.size();
   }
 
   /// Renumbers `codes_` without gaps, so that `last` is the last level.
@@ -257,6 +255,7 @@ class alignas(cache_line) Coder {
   Index rare_below_;
   decltype(&portable::mark_bins) mark_bins_;
   decltype(&portable::intersect) intersect_;
+  decltype(&portable::find_offsets) find_offsets_;
   EdgeFinder finder_;
   Arena arena_;
   std::vector<Word> marks_;

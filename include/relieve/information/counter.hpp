@@ -7,7 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "relieve/information/coded_table.hpp"
+#include "relieve/information/chance.hpp"
+#include "relieve/information/panels.hpp"
 
 namespace relieve::detail {
 
@@ -41,8 +42,10 @@ class alignas(cache_line) Counter {
         count_shared_(RELIEVE_KERNEL(table.instruction_set(), count_shared)),
         count_listed_(RELIEVE_KERNEL(table.instruction_set(), count_listed)),
         count_crosswise_(RELIEVE_KERNEL(table.instruction_set(), count_crosswise)),
-        level_memo_(4 * table.total_levels()),
-        cell_memo_(4 * table.total_levels() + std::min<Index>(table.most_levels() * 64, rows_ / 8)) {}
+        count_bytes_(RELIEVE_KERNEL(table.instruction_set(), count_bytes)),
+        count_panel_(RELIEVE_KERNEL(table.instruction_set(), count_panel)),
+        sum_logs_(RELIEVE_KERNEL(table.instruction_set(), sum_logs)),
+        chance_(*k_log_k_, table.total_levels(), table.most_levels(), rows_) {}
 
   [[gnu::always_inline]] Dependence measure(const CodedColumn& x, const Partner& partner, bool with_chance) {
     partner_ = &partner;
@@ -58,8 +61,28 @@ class alignas(cache_line) Counter {
     return result();
   }
 
+  /// Counts all of a panel's columns, for `measure_in_panel`.
+  void count(Panel panel, const Partner& partner) {
+    partner_ = &partner;
+    count_panel_(panel, partner, *k_log_k_, panel_);
+  }
+
+  /// `measure` for the column in this lane of the panel just counted.
+  [[gnu::always_inline]] Dependence measure_in_panel(const CodedColumn& x, Index lane, bool with_chance) {
+    const Index strata = size_of(partner_->strata);
+    sums_ = {panel_.cell_sums[lane], strata > 1 ? panel_.stratum_sums[lane] : x.size_sum};
+    if (with_chance && strata == 1) add_chance(partner_->strata[0], x.sizes, x.levels);
+    for (Index at = 0; with_chance && strata > 1 && at < strata; ++at) {
+      add_chance(partner_->strata[at], &panel_.totals[at * panel_.levels * panel_width + lane], x.levels,
+                 panel_width);
+    }
+    return result();
+  }
+
  private:
+  // A whole table of counts has to stay in cache, and not be mostly zeros.
   static constexpr Index largest_table = 1 << 18;
+  static constexpr Index most_counts_a_row = 4;
 
   struct Sums {
     LogSum cells = 0;   ///< over the counts of X, Y and Z together
@@ -69,10 +92,9 @@ class alignas(cache_line) Counter {
 
   [[gnu::always_inline]] [[nodiscard]] Dependence result() const {
     const LogSum information = sums_.cells - sums_.strata - partner_->cell_sum + partner_->stratum_sum;
-    const double net = k_log_k_->to_nats(information - sums_.chance);
     return {
         k_log_k_->to_nats(information), k_log_k_->to_nats(sums_.chance),
-        net > k_log_k_->resolution() ? net : 0, k_log_k_->to_nats(rows_sum_ - sums_.cells),
+        k_log_k_->to_net_nats(information - sums_.chance), k_log_k_->to_nats(rows_sum_ - sums_.cells),
         partner_->is_conditional ? sums_.strata == partner_->stratum_sum : sums_.cells == partner_->cell_sum};
   }
 
@@ -109,23 +131,29 @@ class alignas(cache_line) Counter {
   template <class Cell>
   [[gnu::noinline]] void add_by_cells(const CodedColumn& x, const Cell* cell_of) {
     const Index size = x.levels * size_of(partner_->sizes);
-    if (x.list != nullptr || size > std::min(4 * rows_, largest_table)) return add_each_level(x, cell_of);
-    Count* table = table_.reserve(size);
-    std::fill_n(table, size, 0);
-    if (x.bytes != nullptr) {
-      count_rows(x.bytes, cell_of, table);
-    } else {
-      write_levels_(x, rows_, by_row_.reserve(round_up(rows_, word_bits)));
-      count_rows(by_row_.data(), cell_of, table);
+    if (x.list != nullptr || size > std::min(most_counts_a_row * rows_, largest_table)) {
+      return add_each_level(x, cell_of);
     }
-    add_table(x, table);
+    const Index padded = round_up(size, LaneLogs::size);
+    Count* table = table_.reserve(padded);
+    std::fill_n(table, padded, 0);
+    count_rows(levels_by_row(x), cell_of, table);
+    add_table(x, table, sum_logs_(table, size, rows_, partner_->largest_cell, *k_log_k_));
   }
 
-  template <class Level, class Cell>
-  void count_rows(const Level* level_of, const Cell* cell_of, Count* table) const {
-    const auto cells = static_cast<Count>(partner_->sizes.size());
+  const std::uint8_t* levels_by_row(const CodedColumn& x) {
+    if (x.bytes != nullptr) return x.bytes;
+    write_levels_(x.planes, x.levels, words_, words_, levels_of_x_.reserve(words_ * word_bits));
+    return levels_of_x_.data();
+  }
+
+  template <class Cell>
+  void count_rows(const std::uint8_t* level_of, const Cell* cell_of, Count* table) const {
+    const Index cells = size_of(partner_->sizes);
+    Index row = 0;
+    if constexpr (sizeof(Cell) == 1) row = count_bytes_(level_of, cell_of, rows_, cells, table);
 #pragma GCC unroll 4
-    for (Index row = 0; row < rows_; ++row) ++table[level_of[row] * cells + cell_of[row]];
+    for (; row < rows_; ++row) ++table[level_of[row] * cells + cell_of[row]];
   }
 
   /// Adds the whole table of X, given its sum of k ln k if that is known.
@@ -173,8 +201,8 @@ class alignas(cache_line) Counter {
   template <class Cell>
   void add_each_level(const CodedColumn& x, const Cell* cell_of) {
     rest_ = partner_->sizes;
-    if (x.bytes != nullptr) list_rows(x, rows_, by_row_.reserve(rows_));
-    const Count* rows = x.bytes != nullptr ? by_row_.data() : x.list;
+    if (x.bytes != nullptr) list_rows(x.bytes, rows_, x.sizes, x.levels, rows_of_x_.reserve(rows_));
+    const Count* rows = x.bytes != nullptr ? rows_of_x_.data() : x.list;
     for (Index level = 0; level + 1 < x.levels; rows += x.sizes[level++]) {
       if (x.planes != nullptr) rows = rows_of(x.planes + level * words_, x.sizes[level]);
       add_rows(rows, x.sizes[level], cell_of);
@@ -183,19 +211,22 @@ class alignas(cache_line) Counter {
   }
 
   const Count* rows_of(const Word* plane, Index size) {
-    Count* next = by_row_.reserve(size);
+    Count* next = rows_of_x_.reserve(size);
     for_each_row_in(plane, words_, [&](Index row) { *next++ = static_cast<Count>(row); });
-    return by_row_.data();
+    return rows_of_x_.data();
   }
 
   /// Adds the level of X that has these rows.
   template <class Cell>
   void add_rows(const Count* rows, Count size, const Cell* cell_of) {
     const Index cells = size_of(rest_);
-    if (size_of(by_cell_) < cells) by_cell_.resize(cells), by_stratum_.resize(cells);
+    if (size_of(by_cell_) < cells) {
+      by_cell_.resize(cells);
+      by_stratum_.resize(cells);
+    }
     Count* counts = by_cell_.data();
     for (Index at = 0; at < size; ++at) ++counts[cell_of[rows[at]]];
-    if (size < cells / 4) return add_touched_cells(rows, size, cell_of);
+    if (most_counts_a_row * Index{size} < cells) return add_touched_cells(rows, size, cell_of);
     add_level(counts, size);
     Count* rest = rest_.data();
     for (Index cell = 0; cell < cells; ++cell) rest[cell] -= std::exchange(counts[cell], 0);
@@ -231,26 +262,8 @@ class alignas(cache_line) Counter {
     if (with_chance_) add_chance(stratum, counts, levels);
   }
 
-  void add_chance(const Partner::Stratum& stratum, const Count* counts, Index levels) {
-    LogSum chance = 0;
-    for (Index level = 0; level < levels; ++level) {
-      chance += level_memo_(stratum.shape + counts[level], [&] { return chance_of(stratum, counts[level]); });
-    }
-    sums_.chance += chance;
-  }
-
-  /// What chance adds for a level that has `count` of the stratum's rows.
-  [[gnu::noinline]] [[nodiscard]] LogSum chance_of(const Partner::Stratum& stratum, Count count) {
-    double sum = 0;
-    for (Count at = stratum.first_run; at < stratum.last_run; ++at) {
-      const Partner::Run run = partner_->runs[at];
-      const Count smaller = std::min(count, run.size);
-      const Count larger = std::max(count, run.size);
-      const std::uint64_t key = scramble(std::uint64_t{stratum.size} << 32U | larger) + smaller;
-      sum += run.cells *
-             cell_memo_(key, [&] { return chance_excess(stratum.size, smaller, larger, *k_log_k_); });
-    }
-    return k_log_k_->to_fixed(sum);
+  void add_chance(const Partner::Stratum& stratum, const Count* counts, Index levels, Index step = 1) {
+    sums_.chance += chance_.of_levels(*partner_, stratum, counts, levels, step);
   }
 
   const LogTable* k_log_k_;
@@ -261,9 +274,10 @@ class alignas(cache_line) Counter {
   decltype(&portable::count_shared) count_shared_;
   decltype(&portable::count_listed) count_listed_;
   decltype(&portable::count_crosswise) count_crosswise_;
-  // Margins recur from pair to pair, above all between quantile bins.
-  Memo<LogSum> level_memo_;
-  Memo<double> cell_memo_;
+  decltype(&portable::count_bytes) count_bytes_;
+  decltype(&portable::count_panel) count_panel_;
+  decltype(&portable::sum_logs) sum_logs_;
+  Chance chance_;
 
   const Partner* partner_ = nullptr;
   bool with_chance_ = false;
@@ -272,7 +286,9 @@ class alignas(cache_line) Counter {
   Buffer<Count> table_;
   std::vector<Count> by_cell_;     ///< all 0 between levels
   std::vector<Count> by_stratum_;  ///< likewise
-  Buffer<Count> by_row_;           ///< the levels of X, or some of its rows
+  Buffer<Count> rows_of_x_;
+  Buffer<std::uint8_t> levels_of_x_;
+  PanelCounts panel_;
 };
 
 /// The counts of `x` against `y`, given `given` if that is not null. Each table's columns are taken jointly.

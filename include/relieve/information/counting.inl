@@ -24,6 +24,24 @@ inline void count_shared(const Word* a, Index a_count, const Word* b, Index b_co
   }
 }
 
+/// Adds rows to a table that has `cells` counts for each level, and returns how many: all but the last few.
+inline Index count_bytes(const std::uint8_t* level_of, const std::uint8_t* cell_of, Index rows, Index cells,
+                         Count* table) {
+  constexpr Index batch = 128;
+  Index row = 0;
+  for (; row + batch <= rows; row += batch) {
+    std::uint16_t places[batch];
+    for (Index at = 0; at < batch; at += lanes<Ushorts>) {
+      store(places + at,
+            as<Ushorts>(widen_to_shorts(level_of + row + at)) * static_cast<std::uint16_t>(cells) +
+                as<Ushorts>(widen_to_shorts(cell_of + row + at)));
+    }
+#pragma GCC unroll 8
+    for (const std::uint16_t place : places) ++table[place];
+  }
+  return row;
+}
+
 /// Past this many pairs of planes, looking up each row is quicker than `count_shared`.
 inline Index most_plane_pairs() { return vector_bytes == 64 ? 640 : Index{7} * vector_bytes; }
 
@@ -38,4 +56,8 @@ inline void count_listed(const Count* rows, Index size, const Word* planes, Inde
 }
 
 /// For a level of fewer rows than this, `count_listed` is quicker than `count_shared`.
-inline Index rare_below(Index rows) { return rows < 4096 ? 0 : rows / (vector_bytes == 64 ? 1500 : 300); }
+inline Index rare_below(Index rows) {
+  constexpr Index worth_listing = 4096;
+  constexpr Index plane_rows_a_test = vector_bytes == 64 ? 1500 : 300;  // counted while one row is tested
+  return rows < worth_listing ? 0 : rows / plane_rows_a_test;
+}

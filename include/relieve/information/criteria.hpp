@@ -22,6 +22,12 @@ class Rule {
   /// Whether taking in a pick can only lower the score, so that a column already behind can wait.
   [[nodiscard]] bool only_falls() const { return !is(Criterion::jmi) && !is(Criterion::disr); }
 
+  /// Whether one pick can settle a score, so that most columns never meet the others.
+  [[nodiscard]] bool is_minimum() const { return is(Criterion::jmim) || is(Criterion::cmim); }
+
+  /// A column that is down to this score keeps it, whatever picks it has yet to take in.
+  [[nodiscard]] double least_score() const { return is(Criterion::cmim) ? 0 : -infinity; }
+
   /// Whether a column waits until no other is left. By the difference, a constant column or an ID scores 0,
   /// and would go ahead of every useful column that is more redundant than relevant.
   [[nodiscard]] bool comes_last(double relevance) const {
@@ -60,9 +66,10 @@ class Rule {
   [[nodiscard]] bool is(Criterion criterion) const { return criterion_ == criterion; }
 
   // An unbiased redundancy is often 0 by luck, and dividing by next to nothing would put noise first. So its
-  // floor is the size of the estimator's error. The other is that of Peng's program: 0.0001 bits.
+  // floor is the size of the estimator's error. The least is that of Peng's program.
   static double quotient_floor(const InformationOptions& options, Index rows) {
-    const double least = 0.0001 * std::log(2.0);
+    constexpr double least_bits = 0.0001;
+    const double least = least_bits * std::log(2.0);
     if (options.custom_estimator || options.estimator == Estimator::plugin) return least;
     const auto n = static_cast<double>(rows);
     const auto bins = static_cast<double>(bin_count(options, rows));

@@ -1,19 +1,8 @@
 // Tables of joint counts for short columns, with a lane for each cell, so that no count is summed across
 // lanes.
 
-/// Only AVX-512 looks up a table of `SmallLogs::size` entries in one step.
-inline constexpr bool looks_up_lanes = vector_bytes == 64;
-
-template <class Vector>
-inline Vector look_up([[maybe_unused]] const Count* table, Vector places) {
-#ifdef __x86_64__
-  if constexpr (sizeof places == 64) {
-    return as<Vector>(_mm512_permutex2var_epi32(as<__m512i>(load<Vector>(table)), as<__m512i>(places),
-                                                as<__m512i>(load<Vector>(table + lanes<Vector>))));
-  }
-#endif
-  return places;
-}
+/// Whether vectors look up enough counts for most tables to need nothing else.
+inline constexpr bool looks_up_lanes = looked_up_below == SmallLogs::size;
 
 /// Stores rows of the table, and sums k ln k over them on the way.
 struct RowWriter {

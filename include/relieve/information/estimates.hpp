@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "relieve/information/counter.hpp"
@@ -28,14 +30,19 @@ inline double estimate_from_cells(const Features& a, const Features& b, const In
   const double estimate = options.custom_estimator ? options.custom_estimator(a, b)
                                                    : neighbor_information(a, b, options.neighbors, execution);
   require(std::isfinite(estimate), "the custom estimator gave ", estimate, "; it must give a finite number");
-  return std::clamp(estimate, 0.0, 1e100);  // so that sums of estimates stay finite
+  constexpr double largest = 1e100;  // so that sums of estimates stay finite
+  return std::clamp(estimate, 0.0, largest);
 }
 
 /// A rough time for one estimate on one thread.
 inline double estimate_nanoseconds(const Features& table, const InformationOptions& options) {
   const auto rows = static_cast<double>(table.rows());
-  if (!uses_counts(options)) return 10'000 + 500 * rows;
-  return table.is_sparse() ? 50 : 50 + rows / 32;
+  constexpr double search_start = 10'000;
+  constexpr double search_row = 500;
+  constexpr double count_start = 50;
+  constexpr double count_row = 0.03;
+  if (!uses_counts(options)) return search_start + search_row * rows;
+  return count_start + (table.is_sparse() ? 0 : count_row * rows);
 }
 
 /// One fixed thing that any column X can be measured against.
@@ -59,7 +66,7 @@ class Estimates {
         nanoseconds_(estimate_nanoseconds(table, options)) {
     if (table.is_sparse()) return;
     const double share = static_cast<double>(coded_.row_by_row_columns()) / static_cast<double>(table.cols());
-    nanoseconds_ += share * static_cast<double>(table.rows()) / 2;
+    nanoseconds_ += share * static_cast<double>(table.rows()) * CountingCosts::single_row;
   }
 
   /// The other side of an estimate: one column, as cells and as levels.
@@ -91,22 +98,48 @@ class Estimates {
     return dependence;
   }
 
+  /// For measuring nearly every column against about `sweeps` probes, if panels suit the table.
+  [[nodiscard]] std::optional<Panels> panels(Index sweeps) const {
+    if (!uses_counts(*options_) || !Panels::suit(coded_, workers_->size())) return {};
+    return Panels(coded_, sweeps);
+  }
+
+  /// Calls `take(column, dependence)` for each column that the panel holds, from `first` on, if
+  /// `wants(column)`.
+  template <class Wants, class Take>
+  void measure_panel(Panel panel, Index first, const Probe& probe, int worker, Wants wants, Take take) {
+    Counter& counter = counters_[worker];
+    counter.count(panel, probe.partner);
+    for (Index column = first; column < std::min(first + panel_width, coded_.cols()); ++column) {
+      if (coded_[column].planes == nullptr || !wants(column)) continue;
+      take(column, counter.measure_in_panel(coded_[column], column - first, with_chance_));
+    }
+  }
+
   /// Starts to load a column that will soon be measured. It is short ones that would otherwise wait.
   void prefetch(Index column) const {
     const Word* planes = coded_[column].planes;
     if (planes == nullptr) return;
-    for (Index word = 0; word < 32; word += 8) __builtin_prefetch(planes + word);
+    constexpr Index lines = 4;
+    for (Index line = 0; line < lines; ++line) __builtin_prefetch(planes + line * line_words);
   }
 
-  /// Calls `body(first, last, worker)` for ranges of `count` items that take about one estimate each.
+  /// Calls `body(first, last, worker)` for ranges of `count` items that take about one estimate each. Each
+  /// range starts at a multiple of `unit`.
   template <class Body>
-  void for_ranges(Index count, const Body& body, double until = 0) {
+  void for_ranges(Index count, Index unit, const Body& body, double until = 0) {
+    // In nanoseconds. A task outlasts its handing out, but is short enough for progress to move.
+    constexpr double shortest_task = 3e3;
+    constexpr double longest_task = 2e5;
+    constexpr double worth_sharing = 2e4;
+    constexpr Index tasks_a_worker = 16;
     const auto items_in = [&](double nanoseconds) {
       return 1 + static_cast<Index>(nanoseconds / nanoseconds_);
     };
-    // A task outlasts its handing out, but is short enough for progress to move. A brief loop is not shared.
-    const Index step = std::clamp(count / (16 * Index{workers_->size()}), items_in(5e3), items_in(2e5));
-    workers_->run_ranges(count, count <= items_in(2e4) ? std::max(count, step) : step, body, until);
+    const Index step = std::clamp(count / (tasks_a_worker * workers_->size()), items_in(shortest_task),
+                                  items_in(longest_task));
+    workers_->run_ranges(
+        count, round_up(count <= items_in(worth_sharing) ? std::max(count, step) : step, unit), body, until);
   }
 
   /// The same with `body(item, worker)`.
@@ -115,7 +148,7 @@ class Estimates {
     const auto run = [&](Index first, Index last, int worker) {
       for (Index item = first; item < last; ++item) body(item, worker);
     };
-    for_ranges(count, run, until);
+    for_ranges(count, 1, run, until);
   }
 
   /// The probe's estimate for each column.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -16,7 +17,10 @@
 namespace relieve::detail {
 
 /// The lowest score that equals `best` but for rounding.
-inline double tied_with(double best) { return best - 1e-11 * std::max(1.0, std::abs(best)); }
+inline double tied_with(double best) {
+  constexpr double rounding = 1e-11;
+  return best - rounding * std::max(1.0, std::abs(best));
+}
 
 /// Room for `count` picks.
 inline Picks empty_picks(Index count, const Eigen::VectorXd& relevance) {
@@ -64,7 +68,8 @@ class Greedy {
         probe_bytes_(probe_bytes),
         picks_(empty_picks(count, job.relevance)),
         columns_(is_free.size()),
-        contenders_(job.workers.size()) {
+        contenders_(job.workers.size()),
+        panels_(rule.is_minimum() ? std::nullopt : job.estimates.panels(count)) {
     for (Index number = 0; number < size_of(columns_); ++number) {
       Column& column = columns_[number];
       column.value = rule_.start(job.relevance[number]);
@@ -81,14 +86,17 @@ class Greedy {
       const bool is_forced = at < size_of(forced);
       take(is_forced ? forced[at] : best_column(), is_forced);
       if (!is_forced && !rule_.only_falls()) drop_probes();
-      if (held_bytes_ > probe_bytes_) catch_all_up(), drop_probes();
+      if (held_bytes_ > probe_bytes_) {
+        catch_all_up();
+        drop_probes();
+      }
       job_->workers.report(job_->done_with(count_ - at - 1));
     }
     return std::move(picks_);
   }
 
  private:
-  static constexpr Index largest_heat = 64;
+  static constexpr Index largest_heat = panel_width;
 
   enum class State : std::uint8_t {
     out,  ///< picked or excluded
@@ -113,6 +121,7 @@ class Greedy {
     Estimates& estimates = job_->estimates;
     probes_.push_back(rule_.is_conditional() ? estimates.against(job_->y, pick, job_->relevance[pick])
                                              : estimates.against(estimates.side(pick)));
+    if (panels_) panels_->prepare(probes_.back().partner);
     held_bytes_ += probes_.back().partner.memory();
     ++earlier_;
   }
@@ -138,12 +147,25 @@ class Greedy {
   /// Takes in the picks before `last` that the column has not seen.
   [[gnu::noinline]] void catch_up(Index number, Index last, int worker) {
     Column& column = columns_[number];
-    for (; column.seen < last; ++column.seen) {
-      const Dependence term = job_->estimates.measure(number, probes_[column.seen - dropped_], worker);
-      column.value = rule_.take_in(column.value, term, picks_.relevance[column.seen]);
-      column.helps |= term.net > 0;
-      column.repeats |= term.repeats;
+    while (column.seen < last) {
+      take_in(column, job_->estimates.measure(number, probe_of(column.seen), worker));
     }
+  }
+
+  [[nodiscard]] const Probe& probe_of(Index pick) const { return probes_[pick - dropped_]; }
+
+  /// Takes in the first pick that the column has not seen.
+  [[gnu::always_inline]] void take_in(Column& column, const Dependence& term) const {
+    column.value = rule_.take_in(column.value, term, picks_.relevance[column.seen++]);
+    column.helps |= term.net > 0;
+    column.repeats |= term.repeats;
+  }
+
+  /// How many picks a column will have seen after its next turn. One that keeps coming back takes several at
+  /// a time, while it is in the cache.
+  [[nodiscard]] Index after_turn(Index seen) const {
+    constexpr Index turns_to_double = 6;
+    return std::min(earlier_, seen + 1 + seen / turns_to_double);
   }
 
   // Which columns wait depends on the threads' timing. The winner does not: no column that ties with it
@@ -152,14 +174,25 @@ class Greedy {
     if (candidates_ == 0) admit_the_rest();
     --candidates_;
     alignas(cache_line) std::atomic<double> best{-infinity};
-    job_->estimates.for_ranges(size_of(columns_), [&](Index first, Index last, int worker) {
+    const Index unit = panels_ ? panel_width : 1;
+    job_->estimates.for_ranges(size_of(columns_), unit, [&](Index first, Index last, int worker) {
       while (first < last) {
-        // The first heats are small, because they have no good score to beat yet.
-        const Index end = std::min(last, first + std::min(1 + first / 16, largest_heat));
+        const Index end = std::min(last, end_of_heat(first));
         run_heat(std::exchange(first, end), end, best, worker);
       }
     });
     return first_contender_from(tied_with(best));
+  }
+
+  [[nodiscard]] bool starts_panel(Index column) const { return column >= panel_width && panels_; }
+
+  /// The first heats are small, because they have no good score to beat yet. If there are panels, each of
+  /// them but the first is a heat.
+  [[nodiscard]] Index end_of_heat(Index first) const {
+    constexpr Index columns_to_grow = 16;
+    if (starts_panel(first)) return first + panel_width;
+    const Index end = first + std::min(1 + first / columns_to_grow, largest_heat);
+    return starts_panel(end) ? panel_width : end;
   }
 
   /// Brings these columns up to date, each until it cannot reach `best`. They take turns, so that the
@@ -172,13 +205,43 @@ class Greedy {
       count += static_cast<Index>(columns_[number].state == State::candidate);
     }
     while ((count = thin_out(running.data(), count, best, worker)) > 0) {
+      if (starts_panel(first) && take_turn_together(first, last, running.data(), count, best, worker)) {
+        continue;
+      }
       for (Index at = 0; at < count; ++at) {
         if (at + 2 < count) job_->estimates.prefetch(running[at + 2]);
-        // A column that keeps coming back takes several picks at a time, while it is in the cache.
-        const Index seen = columns_[running[at]].seen;
-        catch_up(running[at], std::min(earlier_, seen + 1 + seen / 6), worker);
+        catch_up(running[at], after_turn(columns_[running[at]].seen), worker);
       }
     }
+  }
+
+  /// Gives a whole panel the turn of the running columns that are furthest behind, if that is quicker.
+  /// Columns that could wait for now count too, if they could not wait until the last pick.
+  bool take_turn_together(Index first, Index last, const Index* running, Index count, double best,
+                          int worker) {
+    Index pick = earlier_;
+    for (Index at = 0; at < count; ++at) pick = std::min<Index>(pick, columns_[running[at]].seen);
+    const auto is_next = [&](Index number) {
+      return columns_[number].state == State::candidate && columns_[number].seen == pick;
+    };
+    const Index panel = first / panel_width;
+    const double waits_below = rule_.only_falls() ? best : -infinity;
+    Index due = 0;
+    for (Index number = first; number < last; ++number) {
+      const double bound =
+          rule_.score(columns_[number].value, job_->relevance[number], static_cast<double>(count_ - 1));
+      due += static_cast<Index>(is_next(number)) & static_cast<Index>(bound >= waits_below);
+    }
+    const Index from = pick;
+    for (; pick < after_turn(from) && due >= panels_->break_even(panel, probe_of(pick).partner); ++pick) {
+      job_->estimates.measure_panel(
+          (*panels_)[panel], first, probe_of(pick), worker, is_next,
+          [&](Index number, const Dependence& term) { take_in(columns_[number], term); });
+    }
+    for (Index at = 0; at < count; ++at) {
+      if (columns_[running[at]].seen < pick) catch_up(running[at], pick, worker);  // it has no planes
+    }
+    return pick > from;
   }
 
   /// Keeps the columns that have picks to take in and could still win, and notes those level with `best`.
@@ -186,11 +249,13 @@ class Greedy {
     double known = best.load(std::memory_order_relaxed);
     const double floor = tied_with(known);
     const double waits_below = rule_.only_falls() ? floor : -infinity;
+    const double least = rule_.least_score();
     Index kept = 0;
     for (Index at = 0; at < count; ++at) {
       const Index number = running[kept] = running[at];
       const double score = score_of(number);
-      const auto is_behind = static_cast<Index>(columns_[number].seen < earlier_);
+      const auto is_behind =
+          static_cast<Index>(columns_[number].seen < earlier_) & static_cast<Index>(score > least);
       kept += is_behind & static_cast<Index>(score >= waits_below);
       if (static_cast<Index>(score >= floor) <= is_behind) continue;
       contenders_[worker].found.emplace_back(number, score);
@@ -213,7 +278,9 @@ class Greedy {
 
   void admit_the_rest() {
     for (Column& column : columns_) {
-      if (column.state == State::later) column.state = State::candidate, ++candidates_;
+      if (column.state != State::later) continue;
+      column.state = State::candidate;
+      ++candidates_;
     }
   }
 
@@ -247,6 +314,7 @@ class Greedy {
   Picks picks_;
   std::vector<Column> columns_;
   std::vector<Contenders> contenders_;
+  std::optional<Panels> panels_;
   Index candidates_ = 0;
   Index earlier_ = 0;          ///< the picks before the one being made
   Index dropped_ = 0;          ///< the first of those, which every column has seen

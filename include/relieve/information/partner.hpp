@@ -8,7 +8,7 @@
 
 #include "relieve/core/buffer.hpp"
 #include "relieve/core/random.hpp"
-#include "relieve/information/chance.hpp"
+#include "relieve/information/crosswise.hpp"
 
 namespace relieve::detail {
 
@@ -49,6 +49,11 @@ struct Partner {
   const std::uint8_t* cell_bytes = nullptr;
   Buffer<std::uint8_t> own_bytes;
   std::vector<Count> cell_numbers;
+  /// All rows, cell after cell, if panels can be counted against it.
+  Buffer<Count> rows_by_cell;
+
+  /// Its cells as levels, if it has planes.
+  [[nodiscard]] CodedColumn as_column() const { return {size_of(sizes), sizes.data(), planes}; }
 
   void set_cells(Codes cells) {
     if (cells.levels > CodedColumn::most_bytes) {
@@ -61,8 +66,9 @@ struct Partner {
 
   /// Roughly, the bytes that it holds.
   [[nodiscard]] Index memory() const {
-    return own_bytes.size() + 4 * (crosswise.items.size() + size_of(cell_numbers)) + 8 * own_planes.size() +
-           32 * size_of(sizes);
+    const Index counts = crosswise.items.size() + size_of(cell_numbers) + rows_by_cell.size();
+    return own_bytes.size() + counts * Index{sizeof(Count)} + own_planes.size() * Index{sizeof(Word)} +
+           size_of(sizes) * Index{sizeof(Stratum) + sizeof(Run)};
   }
 
   /// Fills in all that follows from `sizes` and `stratum_of_cell`.

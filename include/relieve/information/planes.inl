@@ -38,26 +38,39 @@ inline void mark_bins(const double* cells, Index rows, const double* edges, Inde
   mark_word(last, (Word{1} << left) - 1, edges, count, out + whole, words);
 }
 
-/// Writes each row's level from a column's planes, and on to the end of the last word.
-inline void write_levels(const CodedColumn& column, Index rows, Count* out) {
-  constexpr Index parts = word_bits / lanes<Uints>;
-  Uints bit_of_lane{};
-  for (int lane = 0; lane < lanes<Uints>; ++lane) bit_of_lane[lane] = 1U << lane;
-  const auto last = static_cast<Count>(column.levels - 1);
-  for (Index word = 0; word < ceil_div(rows, word_bits); ++word, out += word_bits) {
-    Uints levels[parts];
-    RELIEVE_UNROLL
-    for (Uints& part : levels) part = splat<Uints>(last);
-    for (Count level = 0; level < last; ++level) {
-      const Word bits = column.planes[level * words_for(rows) + word];
-      RELIEVE_UNROLL
-      for (Index part = 0, row = 0; part < parts; ++part, row += lanes<Uints>) {
-        const Uints marked = static_cast<Count>(bits >> (row / 32 * 32)) & (bit_of_lane << (row % 32));
-        levels[part] = marked == 0 ? levels[part] : splat<Uints>(level);
-      }
+/// `marked` in the lanes whose bit is set, and `others` in the rest.
+template <class Vector>
+inline Vector choose_by_bits(Word bits, Vector marked, Vector others) {
+  constexpr std::int64_t each_byte = 0x0101010101010101;
+  Longs spread{};  // a byte of the bits, eight times in each lane
+#ifdef __x86_64__
+  if constexpr (sizeof others == 64) {
+    return as<Vector>(_mm512_mask_mov_epi8(as<__m512i>(others), bits, as<__m512i>(marked)));
+  }
+  if constexpr (sizeof others == 32) {
+    const __m256i places{0, each_byte, 2 * each_byte, 3 * each_byte};
+    spread = as<Longs>(
+        _mm256_shuffle_epi8(as<__m256i>(as<Vector>(splat<Uints>(static_cast<Count>(bits)))), places));
+  }
+#endif
+  if constexpr (sizeof others == 16) {
+    for (int lane = 0; lane < 2; ++lane) {
+      spread[lane] = as<std::int64_t>((bits >> (8 * lane) & UINT8_MAX) * each_byte);
     }
-    RELIEVE_UNROLL
-    for (Index part = 0; part < parts; ++part) store(out + part * lanes<Uints>, levels[part]);
+  }
+  const auto own_bit = as<std::int64_t>(std::array<std::uint8_t, 8>{1, 2, 4, 8, 16, 32, 64, 128});
+  return as<Vector>(spread & own_bit) == 0 ? others : marked;
+}
+
+/// Writes each row's level from `count` words of a column's planes, which are `words` apart.
+inline void write_levels(const Word* planes, Index levels, Index words, Index count, std::uint8_t* out) {
+  for (Index row = 0; row < count * word_bits; row += lanes<Bytes>) {
+    auto found = splat<Bytes>(static_cast<std::uint8_t>(levels - 1));
+    Bytes marked{};
+    for (Index level = 0; level + 1 < levels; ++level, marked += 1) {
+      found = choose_by_bits(planes[level * words + row / word_bits] >> (row % word_bits), marked, found);
+    }
+    store(out + row, found);
   }
 }
 

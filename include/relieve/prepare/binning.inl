@@ -34,3 +34,22 @@ inline void find_buckets(const double* cells, Index size, double low, double sca
   }
   for (; at < size; ++at) out[at] = buckets_of(splat<Doubles>(cells[at]), low, scale, top)[0];
 }
+
+/// Sets the lanes of `strays` whose cells are known and are not `low` plus their offset.
+inline HalfInts offsets_of(Doubles cells, double low, double top, Longs& strays) {
+  const HalfInts offsets = buckets_of(cells, low, 1, top);
+  strays |= is_known(cells) & (low + __builtin_convertvector(offsets, Doubles) != cells);
+  return offsets;
+}
+
+/// `find_buckets` for cells that are whole steps from the lowest, as most categories are. False if they are
+/// not.
+inline bool find_offsets(const double* cells, Index size, double low, double top, std::uint32_t* out) {
+  Longs strays{};
+  Index at = 0;
+  for (; at + lanes<Doubles> <= size; at += lanes<Doubles>) {
+    store(out + at, offsets_of(load<Doubles>(cells + at), low, top, strays));
+  }
+  for (; at < size; ++at) out[at] = offsets_of(splat<Doubles>(cells[at]), low, top, strays)[0];
+  return sum_lanes(strays) == 0;
+}

@@ -15,6 +15,8 @@ namespace relieve::detail {
 
 /// The number of bins that the options give a table of `rows` rows.
 inline Index bin_count(const BinningOptions& options, Index rows) {
+  constexpr Index fewest_automatic = 5;
+  constexpr Index most_automatic = 8;
   if (options.bins) {
     require(*options.bins >= 2, "bins must be 2 or more, not ", *options.bins);
     require<LimitError>(*options.bins <= max_bins, *options.bins, " bins are past the limit of ", max_bins);
@@ -24,7 +26,7 @@ inline Index bin_count(const BinningOptions& options, Index rows) {
   const auto rounded_up = [](double count) { return static_cast<Index>(std::ceil(count)); };
   if (options.bin_rule == BinRule::square_root) return rounded_up(std::sqrt(n));
   if (options.bin_rule == BinRule::sturges) return rounded_up(1 + std::log2(n));
-  return std::clamp<Index>(rounded_up(std::sqrt(std::sqrt(n))), 5, 8);
+  return std::clamp(rounded_up(std::sqrt(std::sqrt(n))), fewest_automatic, most_automatic);
 }
 
 /// A column's cells, finite or missing. A sparse column lists one of its zeros and counts the others.
@@ -72,14 +74,15 @@ class EdgeFinder {
 
   /// The edges that give each value a bin, or null if there are more than `most` values.
   const std::vector<double>* edges_by_value(const ColumnCells& cells, Index most) {
-    constexpr Index short_list = 32;  // a longer one is quicker searched than swept
+    constexpr Index short_list = 32;    // a longer one is quicker searched than swept
+    constexpr Index widest_block = 32;  // that the kernel can have stopped at
     edges_.clear();
     values_.clear();
     for (Index at = 0; at < cells.size;) {
       if (size_of(values_) <= short_list) {
         at = skip_known_values_(cells.data, at, cells.size, values_.data(), size_of(values_));
       }
-      for (const Index last = std::min(at + 32, cells.size); at < last; ++at) {
+      for (const Index last = std::min(at + widest_block, cells.size); at < last; ++at) {
         add_value(cells.data[at]);
         if (size_of(values_) > most) return nullptr;
       }
@@ -89,11 +92,6 @@ class EdgeFinder {
   }
 
  private:
-  /// The point `share` of the way from `low` to `high`.
-  static double between(double low, double high, double share) {
-    return std::isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
-  }
-
   /// Not a subnormal number, which a program built for speed may read as 0.
   static double just_above(double value) {
     return value == 0 ? std::numeric_limits<double>::min() : std::nextafter(value, infinity);
@@ -112,8 +110,10 @@ class EdgeFinder {
   // Edges are lowered by their rounding error, so that a cell on one falls in the same bin in any unit.
   void add_uniform_edges(CellBounds bounds) {
     const auto bins = static_cast<double>(bins_);
-    const double error = std::max(-bounds.low, bounds.high) * 0x1p-50;
-    const double slack = std::min(error, (bounds.high / bins - bounds.low / bins) / 1024);
+    constexpr double relative_error = 4 * std::numeric_limits<double>::epsilon();
+    constexpr double most_of_a_bin = 1.0 / 1024;
+    const double error = std::max(-bounds.low, bounds.high) * relative_error;
+    const double slack = std::min(error, (bounds.high / bins - bounds.low / bins) * most_of_a_bin);
     for (Index edge = 1; edge < bins_; ++edge) {
       add_edge(between(bounds.low, bounds.high, static_cast<double>(edge) / bins) - slack, bounds);
     }

@@ -17,8 +17,9 @@ namespace relieve::detail {
 
 /// Puts the cells of these ascending ranks where sorting `cells[first, last)` would.
 inline void place_ranks(double* cells, Index first, Index last, const Index* ranks, const Index* ranks_end) {
+  constexpr Index few_cells = 16;
   if (ranks == ranks_end) return;
-  if (last - first <= 16) return std::sort(cells + first, cells + last);
+  if (last - first <= few_cells) return std::sort(cells + first, cells + last);
   const CellBounds bounds = bounds_of(cells + first, last - first);
   if (bounds.low == bounds.high) return;
   const Index middle = ranks[(ranks_end - ranks) / 2];
@@ -36,7 +37,7 @@ class RankFinder {
   Index survey(const double* cells, Index size, CellBounds bounds) {
     cells_ = cells;
     size_ = size;
-    const Index buckets = std::clamp<Index>(size / 2, 2, 8192);
+    const Index buckets = std::clamp<Index>(size / 2, 2, most_buckets);
     const CellBounds bulk = bulk_of(bounds);
     const auto top = static_cast<double>(buckets - 1);
     const double scale =
@@ -62,12 +63,17 @@ class RankFinder {
   }
 
  private:
+  static constexpr Index most_buckets = 8192;  // whose counts stay in the first cache
+  static constexpr Index sample_size = 32;
+
   /// The range that two small samples share, which wild cells seldom stretch. The end buckets take the rest.
   [[nodiscard]] CellBounds bulk_of(CellBounds whole) const {
-    std::array<double, 64> samples{};
-    for (Index at = 0; at < 64; ++at) samples[at % 2 * 32 + at / 2] = cells_[at * size_ / 64];
-    const CellBounds even = bounds_of(samples.data(), 32);
-    const CellBounds odd = bounds_of(samples.data() + 32, 32);
+    std::array<double, 2 * sample_size> samples{};
+    for (Index at = 0; at < 2 * sample_size; ++at) {
+      samples[at % 2 * sample_size + at / 2] = cells_[at * size_ / (2 * sample_size)];
+    }
+    const CellBounds even = bounds_of(samples.data(), sample_size);
+    const CellBounds odd = bounds_of(samples.data() + sample_size, sample_size);
     const CellBounds bulk{std::max(even.low, odd.low), std::min(even.high, odd.high)};
     return bulk.low < bulk.high ? bulk : whole;
   }

@@ -24,7 +24,9 @@ double* move_to_front(double* first, const double* last, Test passes) {
 
 /// `std::nth_element`, without its mispredicted branches. No cell may be NaN.
 inline void place_nth(double* first, double* nth, double* last) {
-  for (int rounds_left = 64; rounds_left > 0 && last - first > 8; --rounds_left) {
+  constexpr int most_rounds = 64;  // only cells laid out to defeat the pivots take more
+  constexpr Index few_cells = 8;
+  for (int rounds_left = most_rounds; rounds_left > 0 && last - first > few_cells; --rounds_left) {
     const Index quarter = (last - first) / 4;
     const double a = first[quarter];
     const double b = first[2 * quarter];
@@ -39,6 +41,11 @@ inline void place_nth(double* first, double* nth, double* last) {
   std::nth_element(first, nth, last);
 }
 
+/// The point `share` of the way from `low` to `high`.
+inline double between(double low, double high, double share) {
+  return std::isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
+}
+
 /// Quantiles in ascending order, each sought only among the cells above the one before.
 class RisingQuantiles {
  public:
@@ -51,9 +58,7 @@ class RisingQuantiles {
     const auto rank = static_cast<Index>(position);
     const double share = position - static_cast<double>(rank);
     const double low = cell_of_rank(rank);
-    if (share == 0) return low;
-    const double high = cell_of_rank(rank + 1);
-    return std::isinf(high - low) ? low * (1 - share) + high * share : low + (high - low) * share;
+    return share == 0 ? low : between(low, cell_of_rank(rank + 1), share);
   }
 
  private:

@@ -99,7 +99,8 @@ inline CellMoments moments_of(const double* cells, Index size, double factor, do
 
 inline ColumnScale standard_scale(const double* cells, Index size, CellBounds bounds) {
   // A power of two brings the cells near 1 without rounding, so that their squares stay in range.
-  const int exponent = std::clamp(std::ilogb(std::max(-bounds.low, bounds.high)), -1000, 1000);
+  constexpr int widest = 1000;  // so that the power itself is a normal number
+  const int exponent = std::clamp(std::ilogb(std::max(-bounds.low, bounds.high)), -widest, widest);
   const double factor = std::ldexp(1.0, -exponent);
   const double rough_mean = moments_of(cells, size, factor, bounds.low * factor).mean;
   const CellMoments moments = moments_of(cells, size, factor, rough_mean);
