@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "output/files.hpp"
+#include "refusals.hpp"
 #include "relieve/information/measures.hpp"
 #include "relieve/relief/contributions.hpp"
 
@@ -120,6 +121,10 @@ Counts ranks_in(const std::vector<Index>& ranking, Index columns) {
   return ranks;
 }
 
+Index count_distinct(const std::vector<int>& numbers) {
+  return detail::size_of(std::set<int>(numbers.begin(), numbers.end()));
+}
+
 Job::Job(const Request& asked, Console& terminal)
     : request(asked),
       console(terminal),
@@ -138,6 +143,7 @@ Job::Job(const Request& asked, Console& terminal)
   detail::require(!request.by_class || target.is_classes(),
                   "--by-class needs classes, and the target was read as amounts");
   note_preparation(*this);
+  require_fitting_checks(*this);
   note_idle_options(*this);
   answer.command = request.verb == Verb::rank ? "rank" : "select";
   answer.data = {{"file", request.file},
@@ -162,14 +168,11 @@ Ranked Job::rank(const Methods& chosen, Index depth) const {
 }
 
 Index Job::fold_count(const std::vector<int>& groups) const {
-  const auto distinct = [](const std::vector<int>& numbers) {
-    return detail::size_of(std::set<int>(numbers.begin(), numbers.end()));
-  };
-  if (!data.folds.empty()) return distinct(data.folds);
+  if (!data.folds.empty()) return count_distinct(data.folds);
   const bool is_given =
       std::any_of(request.settings.begin(), request.settings.end(),
                   [](const Setting& setting) { return setting.name == "folds" && setting.is_given; });
-  const Index count = distinct(groups);
+  const Index count = count_distinct(groups);
   return is_given || count < 2 ? request.checks.folds : std::min(request.checks.folds, count);
 }
 

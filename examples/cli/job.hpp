@@ -69,6 +69,8 @@ struct Job {
 /// At most the first `count` columns.
 std::vector<Index> first_of(std::vector<Index> columns, Index count);
 
+Index count_distinct(const std::vector<int>& numbers);
+
 /// Each column's place in a ranking, from 1, and 0 if it is not there.
 Counts ranks_in(const std::vector<Index>& ranking, Index columns);
 

@@ -84,6 +84,10 @@ void set_priors(ReliefOptions& options, const Texts& priors, const Dataset& data
   options.given_priors = weights_by_name(priors, data.class_names, "--priors", "class");
   require(priors.size() == data.class_names.size(), "--priors needs a weight for each of ",
           listed(data.class_names));
+  for (Index code = 0; code < size_of(data.class_names); ++code) {
+    require(options.given_priors[code] > 0, "--priors needs a weight above 0 for ",
+            in_quotes(data.class_names[code]));
+  }
 }
 
 Sampler sampler_for(const ReliefRequest& request, Index rows) {
@@ -108,6 +112,8 @@ IteratedOptions relief_options(const Request& request, const Dataset& data) {
   IteratedOptions options;
   static_cast<ReliefOptions&>(options) = relief.options;
   options.seed = request.seed;
+  require(relief.sampler != Sampling::density || data.class_names.empty(),
+          "--sampler density needs amounts, and the target was read as classes");
   options.sampler = sampler_for(relief, data.features.rows());
   set_priors(options, relief.priors, data);
   if (relief.iterate) options.rounds = *relief.iterate;

@@ -185,6 +185,18 @@ TEST_CASE("contributions sum to the weights, and pairwise information is symmetr
   CHECK(split(pairs[1], ',').at(2) == split(pairs[2], ',').at(1));
 }
 
+TEST_CASE("the settings give the folds that were used") {
+  std::string text = "a,site,y\n";
+  for (int row = 0; row < 30; ++row) {
+    text += std::to_string(row) + "," + std::to_string(row % 3) + (row % 2 == 0 ? ",p\n" : ",q\n");
+  }
+  const Folder folder;
+  const std::string file = folder.file("t.csv", text);
+  CHECK(answer_of("rank", file, "--validate")["settings"]["folds"] == 5);
+  CHECK(answer_of("rank", file, "--validate --groups site")["settings"]["folds"] == 3);
+  CHECK(answer_of("rank", file, "--validate --folds-from site")["settings"]["folds"] == 3);
+}
+
 TEST_CASE("an option with no effect is pointed out") {
   CHECK_THAT(run({"rank", iris}, "-t last -m mrmr --sigma 2").err, Contains("--sigma has no effect on mRMR"));
   CHECK_THAT(run({"rank", iris}, "-t last -m surf -k 2").err, Contains("--neighbors has no effect on SURF"));
@@ -215,6 +227,12 @@ TEST_CASE("bad usage ends with status 2 and names its cause") {
       {"--force petal_width", "mRMR family"},
       {"-m jmi --force petal_widht", "'petal_width'"},
       {"--priors setosa=1", "a weight for each"},
+      {"--priors setosa=1,versicolor=0,virginica=1", "--priors needs a weight above 0 for 'versicolor'"},
+      {"--sample 9 --sampler density", "--sampler density needs amounts"},
+      {"--validate --folds 151", "--folds is 151, and the table has only 150 rows"},
+      {"--validate --measure rmse", "--measure: this measure needs amounts"},
+      {"--validate --groups sepal_width --folds-from petal_width", "--folds-from: the group of line"},
+      {"--shuffle-labels --shuffles 3", "--shuffles: a level of 0.05 needs at least 19"},
       {"--sample-rows 151", "from 1 to 150"},
       {"--sampler uniform", "--sample"},
       {"-m jmi --by-class", "Relief family"}};

@@ -138,6 +138,23 @@ TEST_CASE("applying a selector to its own file gives the reduced table") {
   }
 }
 
+TEST_CASE("a long selector may begin with a byte order mark") {
+  const Folder folder;
+  const std::string file = folder.file("t.csv", table_with(numbered_names(3000), 12, 1));
+  output_of({"select", file, "--save", folder / "s"}, "-t y --fraction 1");
+  const std::string marked = folder.file("marked", "\uFEFF" + contents_of(folder / "s"));
+  CHECK(output_of({"apply", marked, file}) == output_of({"apply", folder / "s", file}));
+}
+
+TEST_CASE("scale says that it copies a column of names") {
+  std::string text = "id,a\n";
+  for (int row = 0; row < 30; ++row) text += "n" + std::to_string(row) + "," + std::to_string(row) + "\n";
+  const Folder folder;
+  const Outcome outcome = run({"scale", folder.file("t.csv", text)});
+  CHECK_THAT(outcome.out, Contains("\nn29,1\n"));
+  CHECK_THAT(outcome.err, Contains("Left unchanged 'id'"));
+}
+
 TEST_CASE("scale changes only the numeric features") {
   const Folder folder;
   output_of({"scale", folder.file("excel.csv", "\uFEFF年龄,b\r\n1,5\r\n3,4\r\n"), "-o", folder / "out.csv"});

@@ -24,6 +24,14 @@ inline RowLists rows_by_number(const std::vector<int>& numbers) {
   return lists;
 }
 
+inline void require_whole_groups(const std::vector<int>& folds, const std::vector<int>& groups) {
+  for (const std::vector<Index>& group : rows_by_number(groups)) {
+    for (const Index row : group) {
+      require(folds[row] == folds[group[0]], "the group of row ", row, " is in two folds");
+    }
+  }
+}
+
 inline bool varies_among(const Target& target, const std::vector<Index>& rows) {
   return std::any_of(rows.begin(), rows.end(), [&](Index row) {
     return target.is_classes() ? target.codes()[row] != target.codes()[rows[0]]

@@ -15,14 +15,6 @@
 namespace relieve {
 namespace detail {
 
-inline void require_whole_groups(const std::vector<int>& folds, const std::vector<int>& groups) {
-  for (const std::vector<Index>& group : rows_by_number(groups)) {
-    for (const Index row : group) {
-      require(folds[row] == folds[group[0]], "the group of row ", row, " is in two folds");
-    }
-  }
-}
-
 /// The rows of each fold.
 inline RowLists make_folds(const Features& table, const Target& target, const ValidationOptions& options) {
   if (options.given_folds.empty()) {
