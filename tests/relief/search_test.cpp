@@ -4,6 +4,7 @@
 #include "relief/plain.hpp"
 #include "relief/tables.hpp"
 #include "relieve/sampling/samplers.hpp"
+#include "relieve/search/finder.hpp"
 #include "relieve/search/nearest.hpp"
 #include "support/catch.hpp"
 #include "support/instruction_sets.hpp"
@@ -12,19 +13,36 @@ using namespace relieve;
 
 namespace {
 
+std::vector<float> as_floats(const detail::Screen& screen, const void* keys, Index count) {
+  const auto* shorts = static_cast<const std::int16_t*>(keys);
+  const auto* floats = static_cast<const float*>(keys);
+  return screen.has_short_keys() ? std::vector<float>(shorts, shorts + count)
+                                 : std::vector<float>(floats, floats + count);
+}
+
+/// Measured in runs that start anywhere in a packet.
+std::vector<float> all_keys(const detail::Screen& screen, const detail::Packet& packet, Index points) {
+  constexpr Index run = 45;
+  detail::Buffer<std::uint32_t> queries;
+  detail::Buffer<detail::Bounds> room(run + detail::tile_rows);
+  screen.aim(packet, queries);
+  std::vector<float> keys;
+  for (Index first = 0; first < points; first += run) {
+    const Index count = std::min(run, points - first);
+    screen.measure(queries.data(), first, count, room.data());
+    const std::vector<float> part = as_floats(screen, room.data(), count * detail::packet_size);
+    keys.insert(keys.end(), part.begin(), part.end());
+  }
+  return keys;
+}
+
 /// Whether, for the first packet of queries, no point's key is past the limit set by a point as far or
 /// farther.
 template <class Screen>
 bool keeps_its_promise(const Screen& screen, const detail::Space& space, const detail::Points& points) {
   const detail::Packet packet =
       detail::make_packet(std::min(points.size(), detail::packet_size), [](Index lane) { return lane; });
-  detail::Buffer<std::uint32_t> queries;
-  std::vector<float> keys((points.size() + detail::tile_rows) * detail::packet_size);
-  screen.aim(packet, queries);
-  std::vector<std::int16_t> short_keys(keys.size());
-  screen.measure(queries.data(), 0, points.size(),
-                 screen.has_short_keys() ? static_cast<void*>(short_keys.data()) : keys.data());
-  if (screen.has_short_keys()) std::copy(short_keys.begin(), short_keys.end(), keys.begin());
+  const std::vector<float> keys = all_keys(screen, packet, points.size());
   for (int query = 0; query < packet.count; ++query) {
     std::vector<std::pair<double, float>> measured;
     for (Index point = 0; point < points.size(); ++point) {
@@ -53,7 +71,8 @@ detail::Plan plan_for(const Features& table, Search search = Search::automatic,
                       Outliers outliers = Outliers::clip) {
   detail::Workers workers({}, 0);
   const detail::DenseSpace space(table, {Scaling::minmax, outliers, {}, {}, {}}, workers);
-  return detail::choose_plan(search, space, detail::Points(space, {}, workers), 10, table.rows(), workers);
+  const detail::Points points(space, {}, workers);
+  return detail::Planner(space, points, 10, table.rows()).choose(search, workers);
 }
 
 }  // namespace
@@ -75,6 +94,53 @@ TEST_CASE("no screen can hide a nearer point") {
     REQUIRE(is_sound<detail::ShortScreen>(space, points, workers));
     REQUIRE(is_sound<detail::ByteScreen>(space, points, workers));
     REQUIRE(is_sound<detail::BitScreen>(space, points, workers));
+  }
+}
+
+TEST_CASE("a key table gives its source's keys for any packet") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    detail::Workers workers({}, 0);
+    const detail::DenseSpace space(tables::awkward(2 + random.below(200), 1 + random.below(30), random), {},
+                                   workers);
+    const detail::Points points(space, {}, workers);
+    const detail::FloatScreen source(space, points, workers);
+    const detail::Packet packet =
+        detail::make_packet(detail::packet_size, [&](Index) { return random.below(points.size()); });
+    CAPTURE(seed);
+    REQUIRE(all_keys(detail::KeyTable(source, points.size(), workers), packet, points.size()) ==
+            all_keys(source, packet, points.size()));
+  }
+}
+
+TEST_CASE("a leaf's bounds are no higher than any of its keys") {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    detail::Workers workers({1, {}, supported_sets()[random.below(detail::size_of(supported_sets()))]}, 0);
+    detail::SearchRequest request;
+    request.search = Search::tree;
+    const detail::SearchIndex index(tables::awkward(400, 1 + random.below(20), random).with_categorical({}),
+                                    request, workers);
+    const detail::BoxedScreen& screen = *index.tree();
+    const detail::Packet packet =
+        detail::make_packet(detail::packet_size, [&](Index) { return random.below(index.points().size()); });
+    const std::vector<float> keys = all_keys(screen, packet, index.points().size());
+    detail::Buffer<std::uint32_t> queries;
+    screen.aim(packet, queries);
+    const detail::Bounds limits{};
+    for (const detail::TreeNode& node : screen.nodes()) {
+      if (node.left == 0 || screen.nodes()[node.left].left != 0) continue;
+      std::array<detail::Bounds, 2> bounds{};
+      screen.bound({&packet, queries.data(), &limits}, node.left, bounds.data());
+      const std::vector<float> least = as_floats(screen, bounds.data(), detail::packet_size);
+      bool holds = true;
+      const detail::TreeNode& child = screen.nodes()[node.left];
+      for (Index at = child.first * detail::packet_size; at < child.last * detail::packet_size; ++at) {
+        holds = holds && least[at % detail::packet_size] <= keys[at];
+      }
+      CAPTURE(seed);
+      REQUIRE(holds);
+    }
   }
 }
 
@@ -100,7 +166,8 @@ TEST_CASE("the 8-bit screen finds the naive search's neighbours, also where its 
     const Eigen::VectorXd expected = relieff(cells, labels, options).weights;
     options.search = Search::scan;
     CHECK(tables::gap_between(relieff(cells, labels, options).weights, expected) < 1e-12);
-    if (is_supported(InstructionSet::avx512)) CHECK(plan_for(cells).coding == detail::Coding::bytes);
+    if (detail::resolve({}) != InstructionSet::portable)
+      CHECK(plan_for(cells).coding == detail::Coding::bytes);
   }
 }
 

@@ -77,12 +77,15 @@ class Engine {
     GapSums sums(space);
     double* misses = sums.misses();
     double* hits = sums.hits();
-    const auto add_slab = [&](Index first, Index last, int) {
-      for (const Account& account : accounts) {
-        space.add_gaps(account.deferred.span(), first, last, misses, hits);
-      }
+    std::vector<PairSpan> spans;
+    for (const Account& account : accounts) {
+      if (account.deferred.size() > 0) spans.push_back(account.deferred.span());
+    }
+    auto scratch = one_each<Buffer<std::byte>>(workers_);
+    const auto add_slab = [&](Index slab, int worker) {
+      space.add_slab(spans, slab, misses, hits, scratch[worker]);
     };
-    workers_.run_ranges(space.cols(), space.slab_width(), add_slab, 1);
+    workers_.run(spans.empty() ? 0 : space.slab_count(), add_slab, 1);
     return sums;
   }
 

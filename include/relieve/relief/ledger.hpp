@@ -87,12 +87,13 @@ class Ledger {
   }
 
  private:
-  /// At 28 bytes a pair at worst, these take less memory than half of a packet's rows as doubles.
-  [[nodiscard]] bool can_defer(Index pairs) const { return pairs < 4 * space_->cols(); }
-
-  void add_to(GapSums& sums, PairSpan pairs) const {
-    space_->add_gaps(pairs, 0, space_->cols(), sums.misses(), sums.hits());
+  /// At 28 bytes a pair at worst, these take less memory than half of a packet's rows as doubles. Rows of a
+  /// few slabs are summed as quickly at once.
+  [[nodiscard]] bool can_defer(Index pairs) const {
+    return pairs < 4 * space_->cols() && space_->slab_count() > 4;
   }
+
+  void add_to(GapSums& sums, PairSpan pairs) const { space_->add_gaps(pairs, sums.misses(), sums.hits()); }
 
   void add_contributions() {
     const PairSpan all = pairs_.span();

@@ -1,19 +1,24 @@
 // Distance as the count of differing bits.
 
 struct AddDifferingBits {
-  Uints operator()(Uints total, Uints a, Uints b) const { return total + count_bits(a ^ b); }
+  Uints operator()(Uints total, Uints a, Uints b) const { return total + tally_bits(a ^ b); }
 };
 
 struct BitTile {
   static void measure(const BitLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
                       float* keys) {
     WholeKeys totals(queries, rows, layout.stride());
-    for (Index at = 0, first = 0; at < layout.count; first = layout.segments[at++].end) {
-      Uints counts[tile_height][2] = {};
-      run_tile(counts, queries, rows, layout.stride(), first, layout.segments[at].end, AddDifferingBits());
+    for (Index at = 0, first = 0; at < layout.count;) {
+      const BitSegment segment = layout.segments[at];
+      const Index last = std::min(first + most_bit_tallies, segment.end);
+      Uints tallies[tile_height][2] = {};
+      run_tile(tallies, queries, rows, layout.stride(), first, last, AddDifferingBits());
       RELIEVE_UNROLL
-      for (Index cell = 0; cell < 2 * tile_height; ++cell)
-        totals.cells[cell] += counts[cell / 2][cell % 2] * layout.segments[at].weight;
+      for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+        totals.cells[cell] += bits_in(tallies[cell / 2][cell % 2]) * segment.weight;
+      }
+      at += last == segment.end ? 1 : 0;
+      first = last;
     }
     totals.write(keys);
   }

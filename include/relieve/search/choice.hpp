@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <vector>
 
 #include "relieve/search/bit_screen.hpp"
 #include "relieve/search/byte_screen.hpp"
+#include "relieve/search/key_table.hpp"
 #include "relieve/search/short_screen.hpp"
+#include "relieve/search/spread.hpp"
 #include "relieve/search/word_screen.hpp"
 
 namespace relieve::detail {
@@ -16,104 +18,135 @@ enum class Coding { bits, bytes, shorts, words, floats };
 
 struct Plan {
   Coding coding;
-  bool has_tree;
+  bool has_tree = false;
+  bool has_key_table = false;
 };
 
-/// How the points are spread: the count within distance r of one of them grows as r^dimension.
-struct Spread {
-  double dimension;
-  double radius;  ///< within which a point has its k nearest in a stratum
-};
+/// Nanoseconds, fitted to the search_choice study. Only their ratios matter.
+namespace cost {
 
-/// Estimates the spread from a few points' nearest neighbours in a sample (Levina and Bickel's estimator).
-inline Spread probe(const Space& space, const Points& points, Index neighbors, Workers& workers) {
-  constexpr Index probes = 32;
-  constexpr Index depth = 12;
-  const Index samples = std::clamp<Index>(points.size() / 32, 4 * depth, 1024);
-  std::vector<double> log_ratios(probes);
-  std::vector<double> radii(probes);
-  workers.run(probes, [&](Index probe, int) {
-    const Id row = points[points.size() * probe / probes].row;
-    std::vector<double> distances(samples);
-    for (Index i = 0; i < samples; ++i) {
-      distances[i] = space.distance(row, points[points.size() * i / samples + 1].row) + 1e-300;
-    }
-    std::nth_element(distances.begin(), distances.begin() + depth, distances.end());
-    radii[probe] = distances[depth];
-    for (Index i = 0; i < depth; ++i)
-      log_ratios[probe] += std::min(std::log(radii[probe] / distances[i]), 5.0);
-  });
-  double log_ratio = 1e-9;
-  for (const double part : log_ratios) log_ratio += part / (probes * depth);
-  std::nth_element(radii.begin(), radii.begin() + probes / 2, radii.end());
-  const double closer = static_cast<double>(neighbors * points.stratum_count() * samples) /
-                        static_cast<double>(depth * points.size());
-  return {1 / log_ratio, radii[probes / 2] * std::pow(closer, log_ratio)};
-}
+/// So much, and so much more for each column.
+struct Linear {
+  double fixed;
+  double per_column;
 
-// The costs below are nanoseconds, fitted to the search_choice study. Only their ratios matter.
-
-/// For a packet to pass one point.
-inline double cost_per_point(Coding coding, const Ruler& ruler) {
-  const auto slots = static_cast<double>(ruler.slots);
-  if (coding == Coding::bits) return 2.4 + 0.03 * slots;
-  if (coding == Coding::bytes) return 1.8 + 0.065 * slots;
-  if (coding == Coding::shorts) return 0.8 + 0.14 * slots;
-  if (coding == Coding::words) return 2.4 + 0.143 * slots;
-  return 1.5 + 0.27 * (slots + 1.5 * static_cast<double>(ruler.slots - ruler.plain_slots));
-}
-
-inline bool tree_is_quicker(Coding tree, Coding scan, const Spread& spread, const DenseSpace& space,
-                            const Points& points, Index neighbors, Index queries) {
-  const auto size = static_cast<double>(points.size());
-  const auto cols = static_cast<double>(space.cols());
-  const double strata = points.stratum_count();
-  const double queried = std::min(size, static_cast<double>(queries));
-  const double packets = queried / packet_size;
-  // What a packet visits grows with the dimension, with noise in more columns, with how far apart its queries
-  // lie, and slowly with the table, until it is everything.
-  const double wanted =
-      static_cast<double>(neighbors) + 20 * std::sqrt(std::min<double>(size / queried, packet_size));
-  const double reached =
-      strata * wanted * 3.1 * std::pow(1.71, spread.dimension) * (1 + cols / 6.3) * std::cbrt(size / 1e4);
-  const double visited = 1 / (1 / reached + 1 / size);
-  // A scan meets points in random order, and so keeps more of them before its limits settle.
-  const double settling = queried * strata * 22 * static_cast<double>(neighbors);
-  return size * (130 + 17 * cols) + queried * strata * 110 +
-             packets * visited * (2.2 + 1.1 * cost_per_point(tree, space.ruler())) <
-         settling + packets * size * cost_per_point(scan, space.ruler());
-}
-
-inline Plan choose_plan(Search search, const DenseSpace& space, const Points& points, Index neighbors,
-                        Index queries, Workers& workers) {
-  const bool has_bits = BitScreen::suits(space);
-  const bool is_small = points.size() < 1200;
-  if (has_bits && search != Search::tree && (is_small || space.cols() > 64)) return {Coding::bits, false};
-
-  const Spread spread = is_small ? Spread{1, infinity} : probe(space, points, neighbors, workers);
-  // How many times the candidates wanted a screen lets through.
-  const auto surplus = [&](double blur) { return std::pow(1 + blur / spread.radius, spread.dimension); };
-  const bool has_shorts = ShortScreen::suits(space) && surplus(ShortScreen::blur(space)) < 2;
-  const Coding tree = has_shorts ? Coding::shorts : Coding::floats;
-  Coding scan = Coding::floats;
-  if (WordScreen::suits(space) && surplus(WordScreen::blur(space)) < 4) scan = Coding::words;
-  if (has_shorts && space.cols() <= 40) scan = Coding::shorts;
-  if (!is_small && ByteScreen::suits(space) && resolve(workers.instruction_set()) == InstructionSet::avx512) {
-    // Every candidate is measured again. Only AVX-512 adds bytes in one step.
-    const double candidates =
-        static_cast<double>(neighbors * points.stratum_count()) * surplus(ByteScreen::blur(space));
-    const double saved = cost_per_point(scan, space.ruler()) - cost_per_point(Coding::bytes, space.ruler());
-    if (candidates * (15 + 0.06 * static_cast<double>(space.cols())) <
-        saved * static_cast<double>(points.size()) / packet_size)
-      scan = Coding::bytes;
+  [[nodiscard]] constexpr double at(Index cols) const {
+    return fixed + per_column * static_cast<double>(cols);
   }
-  if (has_bits) scan = Coding::bits;
+};
 
-  const bool may_choose = search == Search::automatic && !is_small;
-  if (search == Search::tree ||
-      (may_choose && tree_is_quicker(tree, scan, spread, space, points, neighbors, queries)))
-    return {tree, true};
-  return {scan, false};
-}
+/// For a packet to pass one point, by `Coding`.
+inline constexpr std::array<Linear, 5> pass{
+    {{2.4, 0.03}, {1.8, 0.065}, {0.8, 0.14}, {2.2, 0.125}, {1.5, 0.27}}};
+/// For a packet to have one point's keys stored in a `KeyTable` and read back.
+inline constexpr double look_up = 20;
+/// To measure one of the byte screen's candidates again.
+inline constexpr Linear refine{8, 0.05};
+/// To put one point in a tree.
+inline constexpr Linear plant{130, 17};
+/// For one query to go down a tree.
+inline constexpr double descend = 110;
+/// For each place of each query: a scan meets points in random order, and keeps many before its limits
+/// settle.
+inline constexpr double settle = 22;
+
+}  // namespace cost
+
+/// Chooses the quickest plan for a table whose points are spread as a probe finds them.
+class Planner {
+ public:
+  Planner(const DenseSpace& space, const Points& points, Index neighbors, Index queries)
+      : space_(space),
+        points_(points),
+        neighbors_(neighbors),
+        size_(static_cast<double>(points.size())),
+        queried_(std::min(size_, static_cast<double>(queries))),
+        places_(static_cast<double>(neighbors * points.stratum_count())) {}
+
+  Plan choose(Search search, Workers& workers) {
+    const bool has_bits = BitScreen::suits(space_);
+    const bool is_small = points_.size() < least_for_probe;
+    if (has_bits && search != Search::tree && (is_small || space_.cols() > most_bits_for_tree))
+      return scan_by(Coding::bits);
+    if (!is_small) spread_ = probe(space_, points_, neighbors_, workers);
+    const Plan tree{shorts_will_do() ? Coding::shorts : Coding::floats, true};
+    Plan scan = scan_by(has_bits ? Coding::bits : finest_needed());
+    // Without an instruction to add bytes, they are no quicker than words.
+    if (!has_bits && !is_small && ByteScreen::suits(space_) &&
+        resolve(workers.instruction_set()) != InstructionSet::portable &&
+        scan_cost({Coding::bytes}) < scan_cost(scan)) {
+      scan = {Coding::bytes};
+    }
+    if (search != Search::automatic) return search == Search::tree ? tree : scan;
+    return !is_small && tree_cost(tree.coding) < scan_cost(scan) ? tree : scan;
+  }
+
+ private:
+  static constexpr Index least_for_probe = 1200;
+  static constexpr Index most_bits_for_tree = 64;
+  static constexpr Index most_shorts_for_scan = 40;
+
+  /// How many times the candidates wanted a screen lets through.
+  [[nodiscard]] double surplus(double blur) const {
+    return std::pow(1 + blur / spread_.radius, spread_.dimension);
+  }
+
+  [[nodiscard]] bool shorts_will_do() const {
+    return ShortScreen::suits(space_) && surplus(ShortScreen::blur(space_)) < 2;
+  }
+
+  [[nodiscard]] Coding finest_needed() const {
+    if (shorts_will_do() && space_.cols() <= most_shorts_for_scan) return Coding::shorts;
+    return WordScreen::suits(space_) && surplus(WordScreen::blur(space_)) < 4 ? Coding::words
+                                                                              : Coding::floats;
+  }
+
+  /// With a key table, if that helps.
+  [[nodiscard]] Plan scan_by(Coding coding) const {
+    const Plan plain{coding};
+    const Plan tabled{coding, false, true};
+    const bool may_table = coding != Coding::shorts && KeyTable::fits(points_.size(), space_.cols());
+    return may_table && scan_cost(tabled) < scan_cost(plain) ? tabled : plain;
+  }
+
+  [[nodiscard]] double pass_cost(Coding coding) const {
+    // A float cell that is not plain takes three words, and about two and a half times as long.
+    const Index extra = coding == Coding::floats ? (space_.cols() - space_.ruler().plain_slots) * 3 / 2 : 0;
+    return cost::pass[static_cast<int>(coding)].at(space_.cols() + extra);
+  }
+
+  [[nodiscard]] double scan_cost(const Plan& plan) const {
+    const double pass = pass_cost(plan.coding);
+    const double passing = plan.has_key_table ? size_ / 2 * pass + queried_ * cost::look_up : queried_ * pass;
+    const double refining =
+        plan.coding == Coding::bytes ? surplus(ByteScreen::blur(space_)) * cost::refine.at(space_.cols()) : 0;
+    return passing * size_ / packet_size + queried_ * places_ * (cost::settle + refining);
+  }
+
+  /// The points that a packet meets in a tree. They grow with the dimension, with noise in more columns, with
+  /// how far apart the queries lie, and slowly with the table, until they are everything. The numbers are
+  /// fitted.
+  [[nodiscard]] double points_met() const {
+    const double apart = 20 * std::sqrt(std::min<double>(size_ / queried_, packet_size));
+    const double reached = (places_ + apart * points_.stratum_count()) * 3.1 *
+                           std::pow(1.71, spread_.dimension) *
+                           (1 + static_cast<double>(space_.cols()) / 6.3) * std::cbrt(size_ / 1e4);
+    return 1 / (1 / reached + 1 / size_);
+  }
+
+  [[nodiscard]] double tree_cost(Coding coding) const {
+    const double meet = 2.2 + 1.1 * pass_cost(coding);
+    return size_ * cost::plant.at(space_.cols()) +
+           queried_ * (points_.stratum_count() * cost::descend + points_met() * meet / packet_size);
+  }
+
+  const DenseSpace& space_;
+  const Points& points_;
+  Index neighbors_;
+  double size_;
+  double queried_;
+  double places_;  ///< for one query, in all strata
+  Spread spread_{1, infinity};
+};
 
 }  // namespace relieve::detail

@@ -53,13 +53,13 @@ void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std
   }
 }
 
-/// Rounds a row's numeric cells to whole codes, and fills the last word with 0. A missing number is exactly a
-/// cell at mid-range that adds half the range to all of its row's distances, so it is coded and summed as
-/// that.
+/// Rounds a row's numeric cells to whole codes, and fills the last word with 0; all are stored counted from
+/// the least `Code`. A missing number is exactly a cell at mid-range that adds half the range to all of its
+/// row's distances, so it is coded and summed as that.
 template <class Code>
 Rounding round_cells(const Ruler& ruler, const double* gains, const double* cells, std::uint32_t* words) {
   typedef Code Codes __attribute__((vector_size(lanes<Doubles> * sizeof(Code))));  // NOLINT(*-use-using)
-  const Index count = round_up(ruler.numeric_slots, 32 / std::numeric_limits<Code>::digits);
+  const Index count = round_up(ruler.numeric_slots, sizeof *words / sizeof(Code));
   auto* out = static_cast<Code*>(static_cast<void*>(words));
   const Ruler local = ruler;  // stores to `words` cannot change a copy
   Doubles sum{};
@@ -73,7 +73,7 @@ Rounding round_cells(const Ruler& ruler, const double* gains, const double* cell
     const Doubles rounded = __builtin_convertvector(codes, Doubles);
     sum += known >= 0 ? rounded : rounded + half;
     error += abs(exact - rounded);
-    const Codes narrow = __builtin_convertvector(codes, Codes);
+    const Codes narrow = __builtin_convertvector(codes + int{std::numeric_limits<Code>::min()}, Codes);
     if (slot + lanes<Doubles> <= count) {
       store(out + slot, narrow);
     } else {

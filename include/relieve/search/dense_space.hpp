@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -27,6 +28,13 @@ struct Ruler {
 
   /// Whether a plain difference gives the gap in all slots before `end`.
   [[nodiscard]] bool is_plain(Index end) const { return end <= plain_slots || plain_slots == slots; }
+
+  /// For rows that hold just `count` slots from `first` on, `step` cells apart.
+  [[nodiscard]] Ruler part(Index first, Index count, Index step) const {
+    const auto within = [=](Index end) { return std::clamp<Index>(end - first, 0, count); };
+    return {count,          step,        within(plain_slots), within(numeric_slots), metric,
+            bottom + first, top + first, cap + first,         missing_cap + first,   reach + first};
+  }
 };
 
 }  // namespace relieve::detail
@@ -53,8 +61,8 @@ class DenseSpace final : public Space {
   }
 
   [[nodiscard]] std::string_view bytes_of(Id row) const override {
-    const std::size_t cell = is_bytes_ ? 1 : sizeof(double);
-    return {static_cast<const char*>(cells()) + row * ruler_.stride * cell, cols() * cell};
+    return {static_cast<const char*>(cells()) + row * ruler_.stride * cell_bytes(),
+            static_cast<std::size_t>(cols() * cell_bytes())};
   }
 
   void prefetch(const Id* rows, Index count) const override {
@@ -65,13 +73,40 @@ class DenseSpace final : public Space {
     }
   }
 
-  void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const override {
-    if (pairs.first != pairs.last) add_gaps_(ruler_, cells(), pairs, first, last, misses, hits);
+  void add_gaps(PairSpan pairs, double* misses, double* hits) const override {
+    if (pairs.first != pairs.last) add_gaps_(ruler_, cells(), pairs, misses, hits);
   }
 
-  [[nodiscard]] Index slab_width() const override { return cols() < 1024 ? 32 : 64; }
+  /// The slab of each long row is on a page of its own. Unless pairs are few, it pays to copy them together.
+  void add_slab(const std::vector<PairSpan>& spans, Index slab, double* misses, double* hits,
+                Buffer<std::byte>& scratch) const override {
+    const Index width = slab_bytes / cell_bytes();
+    const Index first = slab * width;
+    const std::byte* source = static_cast<const std::byte*>(cells()) + slab * slab_bytes;
+    Index fans = 0;
+    for (const PairSpan& pairs : spans) fans += pairs.last - pairs.first;
+    const bool copies = 4 * fans >= rows();
+    const Ruler part = ruler_.part(first, std::min(width, cols() - first), copies ? width : ruler_.stride);
+    if (copies) source = copy_slab(source, scratch.reserve((rows() + 1) * slab_bytes));
+    for (const PairSpan& pairs : spans) add_gaps_(part, source, pairs, misses + first, hits + first);
+  }
+
+  [[nodiscard]] Index slab_count() const override { return ceil_div(cols() * cell_bytes(), slab_bytes); }
 
  private:
+  [[nodiscard]] Index cell_bytes() const { return is_bytes_ ? 1 : sizeof(double); }
+
+  const std::byte* copy_slab(const std::byte* source, std::byte* out) const {
+    constexpr Index ahead = 12;
+    const Index step = ruler_.stride * cell_bytes();
+    for (Index row = 0; row < rows(); ++row) {
+      const std::byte* later = source + std::min(row + ahead, rows() - 1) * step;
+      for (Index at = 0; at < slab_bytes; at += cache_line) __builtin_prefetch(later + at);
+      std::memcpy(out + row * slab_bytes, source + row * step, slab_bytes);
+    }
+    return out;
+  }
+
   DenseSpace(const Features& table, const Geometry& geometry, std::vector<Axis> axes, Workers& workers)
       : DenseSpace(table, geometry, slot_order(axes), std::move(axes), workers) {}
 
@@ -121,8 +156,7 @@ class DenseSpace final : public Space {
     marks_ = Buffer<double>(5 * padded);
     std::fill_n(marks_.data(), marks_.size(), 0.0);
     const auto field = [&](Index number) { return &marks_[number * padded]; };
-    // Rows of doubles start on a cache line, unless they are so short that this would waste much.
-    const Index stride = is_bytes_ || cols() < 18 ? cols() : round_up(cols(), 8);
+    const Index stride = spread_stride(cols(), cell_bytes());
     ruler_ = {cols(), stride, 0, 0, metric(), field(0), field(1), field(2), field(3), field(4)};
     for (Index slot = 0; slot < cols(); ++slot) {
       const Axis& column = axis(slot);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "relieve/search/tree.hpp"
 
 namespace relieve::detail {
+
+using NeighborLists = std::array<Neighbors, packet_size>;
 
 /// One thread's search of an index.
 class Finder {
@@ -35,7 +38,8 @@ class Finder {
       for (int lane = 0; lane < packet_.count; ++lane) find_naively(lane, strata);
     } else if (index_->bytes() == nullptr || !find_hopefully(*index_->bytes(), strata)) {
       sieve_->restart(bars_, [&](Id query) { return index_->screen()->margin(query); });
-      sift(strata, !order_matters());
+      sift(strata);
+      index_->space().prefetch(sieve_->rows(), sieve_->row_count());
       for (int lane = 0; lane < packet_.count; ++lane) decide(lane);
     }
     return lists_;
@@ -81,8 +85,8 @@ class Finder {
     index_->places().share_out(lists_[lane]);
   }
 
-  /// Fills the lists with candidates and their keys.
-  void sift(const std::vector<int>& strata, bool may_settle) {
+  /// Runs the strata through the sieve, and empties the lists.
+  void sift(const std::vector<int>& strata) {
     for (const int stratum : strata) {
       if (walk_) {
         walk_->offer(stratum, *sieve_);
@@ -90,23 +94,49 @@ class Finder {
         sieve_->offer(index_->points().begin(stratum), index_->points().end(stratum));
       }
     }
-    sieve_->collect(index_->space(), lists_, may_settle);
+    sieve_->close();
+    // Lanes are filled in order, so one that lists too many rows at first may run into the later ones.
+    const Index places = index_->places().count();
+    Id* const sure_rows = sure_rows_.reserve(packet_size * (places + 1) + sieve_->row_count());
+    for (int lane = 0; lane < packet_.count; ++lane) {
+      lists_[lane].sure_rows = sure_rows + lane * places;
+      lists_[lane].sure_count = 0;
+      lists_[lane].others.clear();
+    }
   }
 
   /// Searches with the likely margin. Returns false if the distances found show that it was too small.
   bool find_hopefully(const ByteScreen& screen, const std::vector<int>& strata) {
     sieve_->restart(bars_, [&](Id query) { return screen.likely_margin(query); });
-    sift(strata, false);
+    sift(strata);
+    const FinerRows& finer = screen.finer();
+    Id* const points = points_.reserve(sieve_->row_count() + packet_size);
+    std::int32_t* const estimates = estimates_.reserve(sieve_->row_count() + packet_size);
     for (int lane = 0; lane < packet_.count; ++lane) {
-      const double error = screen.finer().estimate(packet_.points[lane], lists_[lane].others);
-      const double last = index_->places().trim(lists_[lane], past_ties, 2 * error);
-      const double radius = (last + error) * past_ties;
-      if (last < infinity && screen.highest_key(packet_.points[lane], radius) > sieve_->limit(lane))
-        return false;
-      if (share_if_all_fit(lists_[lane])) continue;
-      settle(lists_[lane], last, past_ties, 2 * error);
-      measure(packet_.points[lane], lists_[lane].others);
-      index_->places().share_out(lists_[lane]);
+      const Id query = packet_.points[lane];
+      const Index count = sieve_->list_points(Verdict::wanted, lane, points);
+      const double last = finer.measure(query, points, count, index_->places().count(), estimates);
+      const double radius = (last + finer.error()) * past_ties / finer.gain();
+      if (last < infinity && screen.highest_key(query, radius) > sieve_->limit(lane)) return false;
+      const double sure_below = may_be_sure(lane) ? (last - 2 * finer.error()) / past_ties : 0;
+      const double wanted_up_to = last * past_ties + 2 * finer.error();
+      Neighbors& found = lists_[lane];
+      Index sure = 0;
+      Index doubtful = 0;
+      for (Index at = 0; at < count; ++at) {
+        const Id point = points[at];
+        found.sure_rows[sure] = index_->points()[point].row;
+        points[doubtful] = point;
+        sure += estimates[at] < sure_below ? 1 : 0;
+        doubtful +=
+            static_cast<int>(estimates[at] >= sure_below) & static_cast<int>(estimates[at] <= wanted_up_to);
+      }
+      found.sure_count = sure;
+      for (Index at = 0; at < doubtful; ++at)
+        add_neighbor(found.others, index_->points(), query, points[at], 0);
+      if (share_if_all_fit(found)) continue;
+      measure(query, found.others);
+      index_->places().share_out(found);
     }
     return true;
   }
@@ -123,6 +153,8 @@ class Finder {
 
   [[nodiscard]] bool order_matters() const { return with_distances_ || !index_->places().are_equal(); }
 
+  [[nodiscard]] bool may_be_sure(int lane) const { return !order_matters() && !sieve_->is_near_copies(lane); }
+
   bool share_if_all_fit(Neighbors& found) const {
     const Index rows = found.rows();
     if (order_matters() || rows > index_->places().count()) return false;
@@ -134,11 +166,16 @@ class Finder {
   /// Turns a query's candidates into neighbours with shares.
   void decide(int lane) {
     Neighbors& found = lists_[lane];
+    if (may_be_sure(lane)) {
+      found.sure_count = sieve_->list_rows(Verdict::wanted, lane, found.sure_rows);
+      if (share_if_all_fit(found)) return;
+      found.sure_count = sieve_->list_rows(Verdict::sure, lane, found.sure_rows);
+    }
+    sieve_->list_neighbors(may_be_sure(lane) ? Verdict::doubtful : Verdict::wanted, lane, found.others);
     if (share_if_all_fit(found)) return;
-    const double growth = index_->screen()->growth();
     const double margin = index_->screen()->margin(packet_.points[lane]);
-    // With one bank and no copies, the sieve has already told the sure from the doubtful.
-    if (!sieve_->knows_last_key() || found.rows() != found.sure_count + size_of(found.others)) {
+    if (!sieve_->knows_last_key() || sieve_->is_near_copies(lane)) {
+      const double growth = index_->screen()->growth();
       settle(found, index_->places().trim(found, growth, margin), growth, margin);
     }
     if (with_distances_ || margin > 0) measure(packet_.points[lane], found.others);
@@ -167,17 +204,11 @@ class Finder {
   std::vector<Bar> bars_;
   std::optional<TreeWalk> walk_;
   NeighborLists lists_;
+  Buffer<Id> sure_rows_;
+  Buffer<Id> points_;
+  Buffer<std::int32_t> estimates_;
   Buffer<Id> rows_;
   Buffer<double> distances_;
 };
-
-/// The packet of `count` queries, from 1 to `packet_size`, whose points are `point_of(0)` and on.
-template <class PointOf>
-Packet make_packet(Index count, PointOf point_of) {
-  Packet packet{{}, static_cast<int>(count)};
-  for (Index lane = 0; lane < packet_size; ++lane)
-    packet.points[lane] = static_cast<Id>(point_of(std::min(lane, count - 1)));
-  return packet;
-}
 
 }  // namespace relieve::detail

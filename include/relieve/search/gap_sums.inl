@@ -31,12 +31,8 @@ inline void add_strip(const Ruler& ruler, const double* cells, PairSpan pairs, I
     for (const Id* end = other + fan->count; other != end; ++other) {
       const double* row = cells + *other * stride;
       RELIEVE_UNROLL
-      for (int v = 0; v < Vectors; ++v) {
+      for (int v = 0; v < Vectors; ++v)
         gaps[v] += gaps_at<Plain>(ruler, query, row, first + v * lanes<Doubles>);
-        // The processor cannot guess that the next strip will return to this row.
-        if (Vectors == 4 && v * sizeof(Doubles) % cache_line == 0)
-          __builtin_prefetch(row + first + (Vectors + v) * lanes<Doubles>);
-      }
     }
     RELIEVE_UNROLL
     for (int v = 0; v < Vectors; ++v) sums.add(v, gaps[v], *fan);
@@ -45,14 +41,16 @@ inline void add_strip(const Ruler& ruler, const double* cells, PairSpan pairs, I
 }
 
 /// `Space::add_gaps` for rows of doubles.
-inline void add_double_gaps(const Ruler& ruler, const void* rows, PairSpan pairs, Index first, Index last,
-                            double* misses, double* hits) {
+inline void add_double_gaps(const Ruler& ruler, const void* rows, PairSpan pairs, double* misses,
+                            double* hits) {
+  const Index last = ruler.slots;
+  Index first = 0;
   const auto* cells = static_cast<const double*>(rows);
   constexpr Index width = lanes<Doubles>;
   for (; first + 3 * width < last && ruler.is_plain(first + 4 * width); first += 4 * width) {
     add_strip<4, true>(ruler, cells, pairs, first, misses, hits);
   }
-  if (first + width < last && ruler.is_plain(first + 3 * width) && last == ruler.slots) {
+  if (first + width < last && ruler.is_plain(first + 3 * width)) {
     add_strip<3, true>(ruler, cells, pairs, first, misses, hits);
     first += 3 * width;
   }
@@ -112,8 +110,10 @@ inline void add_byte_strip(const Ruler& ruler, const std::uint8_t* cells, PairSp
 }
 
 /// `Space::add_gaps` for rows of bytes.
-inline void add_byte_gaps(const Ruler& ruler, const void* rows, PairSpan pairs, Index first, Index last,
-                          double* misses, double* hits) {
+inline void add_byte_gaps(const Ruler& ruler, const void* rows, PairSpan pairs, double* misses,
+                          double* hits) {
+  const Index last = ruler.slots;
+  Index first = 0;
   const auto* cells = static_cast<const std::uint8_t*>(rows);
   for (; first < last && ruler.is_plain(first + lanes<Shorts>); first += lanes<Shorts>) {
     add_byte_strip<true>(ruler, cells, pairs, first, misses, hits);

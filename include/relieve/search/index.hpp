@@ -86,7 +86,8 @@ class SearchIndex {
   }
 
   void build(const DenseSpace& space, const SearchRequest& request, Workers& workers) {
-    const Plan plan = choose_plan(request.search, space, points_, places_.count(), request.queries, workers);
+    const Plan plan =
+        Planner(space, points_, places_.count(), request.queries).choose(request.search, workers);
     if (plan.has_tree) return build_tree(space, plan.coding, workers);
     switch (plan.coding) {
       case Coding::bits: screen_ = std::make_unique<BitScreen>(space, points_, workers); break;
@@ -95,6 +96,7 @@ class SearchIndex {
       case Coding::words: screen_ = std::make_unique<WordScreen>(space, points_, workers); break;
       case Coding::floats: screen_ = std::make_unique<FloatScreen>(space, points_, workers); break;
     }
+    if (plan.has_key_table) screen_ = std::make_unique<KeyTable>(*screen_, points_.size(), workers);
     if (plan.coding == Coding::bytes) bytes_ = static_cast<const ByteScreen*>(screen_.get());
   }
 

@@ -1,9 +1,11 @@
 // Cheap estimates of distance, which propose the candidates that the exact distance then decides between.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "relieve/search/points.hpp"
@@ -25,6 +27,15 @@ struct Packet {
   std::array<Id, packet_size> points;
   int count;
 };
+
+/// The packet of `count` queries, from 1 to `packet_size`, whose points are `point_of(0)` and on.
+template <class PointOf>
+Packet make_packet(Index count, PointOf point_of) {
+  Packet packet{{}, static_cast<int>(count)};
+  for (Index lane = 0; lane < packet_size; ++lane)
+    packet.points[lane] = static_cast<Id>(point_of(std::min(lane, count - 1)));
+  return packet;
+}
 
 /// A key for each query of a packet.
 struct alignas(cache_line) Bounds {
@@ -54,7 +65,11 @@ class Screen {
   /// 0 only if the query's keys are in exact proportion to its distances.
   [[nodiscard]] float margin(Id query) const { return margins_[query]; }
 
+  [[nodiscard]] const std::vector<float>& margins() const { return margins_; }
+
  protected:
+  Screen(float growth, std::vector<float> margins) : growth_(growth), margins_(std::move(margins)) {}
+
   /// Covers the rounding of a key to single precision, and any chain of ties.
   static constexpr float least_growth = 1 + 0x1p-20F;
 

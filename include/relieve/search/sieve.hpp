@@ -38,13 +38,20 @@ struct Leaders {
   Index next_bank;
 };
 
-/// For each of a log's entries that matter, its number and a bit for each query: whether it is a candidate,
-/// and if so whether its place is in doubt or sure.
+/// A point that a query wants is a candidate, whose place is either in doubt or sure.
+enum class Verdict { wanted, doubtful, sure };
+
+/// For each of a log's entries that matter, its number, and for each verdict a bit a query.
 struct Verdicts {
   Id* entries;
   std::uint32_t* wanted;
   std::uint32_t* doubtful;
   std::uint32_t* sure;
+
+  [[nodiscard]] const std::uint32_t* masks(Verdict kind) const {
+    if (kind == Verdict::wanted) return wanted;
+    return kind == Verdict::doubtful ? doubtful : sure;
+  }
 };
 
 /// The functions of `SieveOf`, for one type of key.
@@ -67,8 +74,6 @@ struct SieveKernels {
 #include "relieve/simd/each_set.inl"
 
 namespace relieve::detail {
-
-using NeighborLists = std::array<Neighbors, packet_size>;
 
 /// One thread's sieve. It logs the keys of every point that was within some query's limit when it came.
 class Sieve {
@@ -137,36 +142,47 @@ class Sieve {
   /// Whether the limits come from the k-th smallest key itself, and not from a bound on it.
   [[nodiscard]] bool knows_last_key() const { return leaders_.banks == 1; }
 
-  /// Lists each query's candidates, with their keys for distances. With `may_settle`, those whose places are
-  /// sure are set apart.
-  void collect(const Space& space, NeighborLists& lists, bool may_settle) {
+  /// Ends the search, and judges the points logged.
+  void close() {
     const Index room = size_ + packet_size;
     std::uint32_t* const masks = masks_.reserve(3 * room);
-    const Verdicts verdicts{kept_.data(), masks, masks + room, masks + 2 * room};
-    const Index count = kernels_.judge(keys_.data(), size_, leaders_, verdicts);
+    verdicts_ = {kept_.data(), masks, masks + room, masks + 2 * room};
+    judged_ = kernels_.judge(keys_.data(), size_, leaders_, verdicts_);
     Id* const rows = rows_.reserve(room);
-    std::uint32_t unsettled = may_settle ? 0 : ~0U;
-    for (Index at = 0; at < count; ++at) {
+    std::uint32_t near_copies = 0;
+    for (Index at = 0; at < judged_; ++at) {
       const Point& point = (*points_)[logged_[kept_[at]]];
       rows[at] = point.row;
-      unsettled |= point.count > 1 ? verdicts.wanted[at] : 0;
+      near_copies |= point.count > 1 ? verdicts_.wanted[at] : 0;
     }
-    space.prefetch(rows, count);
-    // A list that comes out too long runs into those of the later lanes.
-    Id* const sure_rows = sure_rows_.reserve(packet_size * leaders_.places + room);
-    for (int lane = 0; lane < packet_.count; ++lane) {
-      Neighbors& found = lists[lane];
-      found.sure_rows = sure_rows + lane * leaders_.places;
-      found.sure_count = 0;
-      found.others.clear();
-      if ((unsettled >> lane & 1U) != 0) {
-        list_others(verdicts.wanted, count, lane, found.others);
-        continue;
-      }
-      found.sure_count = kernels_.list_for_lane(rows, verdicts.wanted, count, lane, found.sure_rows);
-      if (found.sure_count <= leaders_.places) continue;
-      found.sure_count = kernels_.list_for_lane(rows, verdicts.sure, count, lane, found.sure_rows);
-      list_others(verdicts.doubtful, count, lane, found.others);
+    near_copies_ = near_copies;
+  }
+
+  /// Whether any of the query's candidates has several rows.
+  [[nodiscard]] bool is_near_copies(int lane) const { return (near_copies_ >> lane & 1U) != 0; }
+  /// The rows of all the queries' candidates.
+  [[nodiscard]] const Id* rows() const { return rows_.data(); }
+  [[nodiscard]] Index row_count() const { return judged_; }
+
+  // These list the query's candidates of one kind. They may write as many as all the rows, and a vector more.
+
+  Index list_rows(Verdict kind, int lane, Id* rows) const {
+    return kernels_.list_for_lane(rows_.data(), verdicts_.masks(kind), judged_, lane, rows);
+  }
+
+  Index list_points(Verdict kind, int lane, Id* points) const {
+    const Index count = kernels_.list_for_lane(kept_.data(), verdicts_.masks(kind), judged_, lane, points);
+    for (Index at = 0; at < count; ++at) points[at] = logged_[points[at]];
+    return count;
+  }
+
+  /// With their keys for distances.
+  void list_neighbors(Verdict kind, int lane, std::vector<Neighbor>& neighbors) {
+    Id* const entries = listed_.reserve(judged_ + packet_size);
+    const Index count = kernels_.list_for_lane(kept_.data(), verdicts_.masks(kind), judged_, lane, entries);
+    for (Index at = 0; at < count; ++at) {
+      add_neighbor(neighbors, *points_, packet_.points[lane], logged_[entries[at]],
+                   key_at(entry(entries[at]), lane));
     }
   }
 
@@ -179,18 +195,6 @@ class Sieve {
     if (screen_->has_short_keys())
       return portable::load<std::int16_t>(static_cast<const std::int16_t*>(keys) + at);
     return portable::load<float>(static_cast<const float*>(keys) + at);
-  }
-
-  void list_others(const std::uint32_t* masks, Index count, int lane, std::vector<Neighbor>& others) {
-    Id* const entries = listed_.reserve(count + packet_size);
-    const Index size = kernels_.list_for_lane(kept_.data(), masks, count, lane, entries);
-    for (Index at = 0; at < size; ++at) {
-      Neighbor& candidate = others.emplace_back();
-      candidate.distance = key_at(entry(entries[at]), lane);
-      candidate.point = logged_[entries[at]];
-      candidate.copies =
-          (*points_)[candidate.point].count - (candidate.point == packet_.points[lane] ? 1 : 0);
-    }
   }
 
   /// Drops the logged points that the limits have since passed.
@@ -252,11 +256,14 @@ class Sieve {
   Buffer<std::byte> leader_keys_;
   Buffer<std::byte> keys_;
   Buffer<Id> rows_;
-  Buffer<Id> sure_rows_;
+
   Buffer<Id> listed_;
   Buffer<std::uint32_t> masks_;
   std::vector<Id> logged_;
   std::vector<Id> kept_;
+  Verdicts verdicts_{};
+  Index judged_ = 0;
+  std::uint32_t near_copies_ = 0;
   Index size_ = 0;
   Index tidy_size_ = 0;
   Index entry_bytes_;

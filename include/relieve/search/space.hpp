@@ -57,10 +57,12 @@ class Space {
 
   /// Equal for rows with equal cells.
   [[nodiscard]] virtual std::string_view bytes_of(Id row) const = 0;
-  /// Adds each pair's gaps in slots [first, last), times its weights, to `misses[slot]` and `hits[slot]`.
-  /// `first` is a multiple of `slab_width()`, and so is `last` unless it is `cols()`.
-  virtual void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const = 0;
-  [[nodiscard]] virtual Index slab_width() const = 0;
+  /// Adds each pair's gaps, times its weights, to `misses[slot]` and `hits[slot]`.
+  virtual void add_gaps(PairSpan pairs, double* misses, double* hits) const = 0;
+  /// The same for one slab of slots, which threads can sum side by side.
+  virtual void add_slab(const std::vector<PairSpan>& spans, Index slab, double* misses, double* hits,
+                        Buffer<std::byte>& scratch) const = 0;
+  [[nodiscard]] virtual Index slab_count() const = 0;
 
  protected:
   Space(Index rows, Geometry geometry, std::vector<Axis> axes, std::vector<Index> columns)
@@ -91,7 +93,7 @@ class Space {
     const Index padded = cols() + column_padding;
     std::vector<double> work(3 * padded);
     const Fan fan{a, 1, 1, 0};
-    add_gaps({&fan, &fan + 1, &b}, 0, cols(), &work[padded], &work[2 * padded]);
+    add_gaps({&fan, &fan + 1, &b}, &work[padded], &work[2 * padded]);
     for (Index slot = 0; slot < cols(); ++slot) {
       work[columns_[slot]] = work[padded + slot] * axis(slot).unit * weight_of(columns_[slot]);
     }

@@ -48,7 +48,21 @@ class SparseSpace final : public Space {
             (end(row) - begin(row)) * sizeof(Cell)};
   }
 
-  void add_gaps(PairSpan pairs, Index first, Index last, double* misses, double* hits) const override {
+  void add_gaps(PairSpan pairs, double* misses, double* hits) const override {
+    add_gaps_between(pairs, 0, cols(), misses, hits);
+  }
+
+  void add_slab(const std::vector<PairSpan>& spans, Index slab, double* misses, double* hits,
+                Buffer<std::byte>& /*scratch*/) const override {
+    for (const PairSpan& pairs : spans) {
+      add_gaps_between(pairs, cols() * slab / slab_count(), cols() * (slab + 1) / slab_count(), misses, hits);
+    }
+  }
+
+  [[nodiscard]] Index slab_count() const override { return 64; }
+
+ private:
+  void add_gaps_between(PairSpan pairs, Index first, Index last, double* misses, double* hits) const {
     for (const Fan* fan = pairs.first; fan != pairs.last; ++fan) {
       for (Id member = 0; member < fan->count; ++member) {
         for_each_gap(fan->query, *pairs.others++, first, last, [&](Index column, double gap) {
@@ -59,9 +73,6 @@ class SparseSpace final : public Space {
     }
   }
 
-  [[nodiscard]] Index slab_width() const override { return ceil_div(cols(), 64); }
-
- private:
   static std::vector<Axis> survey(const Features& table, const Geometry& geometry, Workers& workers) {
     std::vector<Axis> axes(table.cols());
     auto surveyors = one_each<Surveyor>(workers, geometry, table.rows(), workers.instruction_set());

@@ -10,6 +10,9 @@
 
 namespace relieve::detail {
 
+/// Rows are summed in slabs of this size, and the last row is followed by as much.
+inline constexpr Index slab_bytes = 256;
+
 /// Some rows of a few columns, and how to store each column.
 struct Block {
   static constexpr Index height = 128;
@@ -65,11 +68,13 @@ class BlockReader {
   Block block_{};
 };
 
-/// The table's rows, `stride` cells apart. What is left of each row, and `column_padding` more cells, are 0.
+/// The table's rows, `stride` cells apart. What lies between them and after the last is 0.
 template <class Cell>
 Buffer<Cell> stored_rows(const Features& table, const Space& space, Index stride, Workers& workers) {
-  Buffer<Cell> cells(space.rows() * stride + column_padding);
-  std::fill_n(&cells[space.rows() * stride], column_padding, Cell{0});
+  constexpr Index padding = slab_bytes / sizeof(Cell);
+  static_assert(padding >= column_padding);
+  Buffer<Cell> cells(space.rows() * stride + padding);
+  std::fill_n(&cells[space.rows() * stride], padding, Cell{0});
   const Features by_slot = table.take_columns(space.columns_by_slot());
   auto readers = one_each<BlockReader>(workers, by_slot, space);
   const auto store = RELIEVE_KERNEL(workers.instruction_set(), store_block<Cell>);
@@ -83,9 +88,13 @@ Buffer<Cell> stored_rows(const Features& table, const Space& space, Index stride
     for (Index left = first_col; left < std::min(first_col + task_cols, space.cols()); left += Block::width) {
       for (Index top = first_row; top < std::min(first_row + task_rows, space.rows()); top += Block::height) {
         const Index height = std::min(Block::height, space.rows() - top);
-        store(readers[worker].read(top, height, left), height, std::min(Block::width, stride - left), stride,
-              &cells[top * stride + left]);
+        store(readers[worker].read(top, height, left), height, std::min(Block::width, space.cols() - left),
+              stride, &cells[top * stride + left]);
       }
+    }
+    if (first_col + task_cols < space.cols() || stride == space.cols()) return;
+    for (Index row = first_row; row < std::min(first_row + task_rows, space.rows()); ++row) {
+      std::fill(&cells[row * stride + space.cols()], &cells[(row + 1) * stride], Cell{0});
     }
   });
   return cells;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "relieve/search/space.hpp"
+#include "relieve/search/points.hpp"
 
 namespace relieve::detail {
 
@@ -20,6 +20,14 @@ struct Neighbor {
   Id point;
   Id copies;  ///< the point's rows, less the query itself
 };
+
+inline void add_neighbor(std::vector<Neighbor>& neighbors, const Points& points, Id query, Id point,
+                         double distance) {
+  Neighbor& neighbor = neighbors.emplace_back();
+  neighbor.distance = distance;
+  neighbor.point = point;
+  neighbor.copies = points[point].count - (point == query ? 1 : 0);
+}
 
 /// A query's nearest rows.
 struct Neighbors {

@@ -14,7 +14,6 @@ namespace relieve::detail {
 struct WordLayout {
   Index numeric_words;
   Index category_words;
-  Index run;               ///< this many words' codes add up to less than 2^16
   std::uint32_t mismatch;  ///< what differing categories add to a key
 
   [[nodiscard]] Index stride() const { return numeric_words + category_words + 1; }
@@ -35,7 +34,7 @@ class WordScreen final : public CodedScreen {
       if (ruler.top[slot] >= unknown_query || ruler.reach[slot] != ruler.reach[ruler.numeric_slots])
         return false;
     }
-    return ruler.metric == Metric::manhattan && ruler.slots - ruler.numeric_slots < 0xffff &&
+    return ruler.metric == Metric::manhattan && ruler.slots - ruler.numeric_slots < 0xfffe &&
            ruler.slots < (Index{1} << 24U);
   }
 
@@ -48,13 +47,13 @@ class WordScreen final : public CodedScreen {
     const Index categories = ruler.slots - ruler.numeric_slots;
     const double gain = gain_of(space);
     const double exact_mismatch = ruler.reach[ruler.numeric_slots] * gain / 2;
-    layout_ = {ceil_div(ruler.numeric_slots, 2), ceil_div(categories, 2), run_of(space),
+    layout_ = {ceil_div(ruler.numeric_slots, 2), ceil_div(categories, 2),
                static_cast<std::uint32_t>(std::lround(exact_mismatch))};
     const std::vector<double> gains = gains_for(space, gain);
     const double category_error =
         static_cast<double>(categories) * std::abs(exact_mismatch - layout_.mismatch);
 
-    const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint16_t>);
+    const auto encode_numbers = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::int16_t>);
     encode_with_margins(
         space, points, layout_.stride(), workers, [&](const double* cells, std::uint32_t* words) {
           const Rounding numbers = encode_numbers(ruler, gains.data(), cells, words);
@@ -62,8 +61,9 @@ class WordScreen final : public CodedScreen {
               layout_.mismatch * encode_categories(ruler, cells, words + layout_.numeric_words);
           const double all_differ = static_cast<double>(layout_.category_words) * layout_.mismatch;
           // Rounding up keeps keys from going below 0, at the cost of one more code of error.
-          words[layout_.stride() - 1] =
-              static_cast<std::uint32_t>(std::ceil(numbers.sum / 2 + all_differ - discount));
+          words[layout_.stride() - 1] = static_cast<std::uint32_t>(
+              static_cast<std::int64_t>(std::ceil(numbers.sum / 2 + all_differ - discount)) +
+              INT16_MIN * layout_.numeric_words);
           // Keys are half distances. A category missing in both rows is discounted twice, so each row errs by
           // half.
           return numbers.error / 2 + 1 + category_error + discount / 2;
@@ -92,16 +92,9 @@ class WordScreen final : public CodedScreen {
   static constexpr std::uint32_t unknown_row = 0xffff;
   static constexpr std::uint32_t unknown_query = 0xfffe;
 
-  /// Long runs are quicker and short ones finer, which matters more where an exact distance is dear.
-  static Index run_of(const DenseSpace& space) {
-    const double balance = 2 * std::sqrt(static_cast<double>(space.rows()) / std::sqrt(space.cols()));
-    const Index words = ceil_div(space.ruler().numeric_slots, 2);
-    return std::max<Index>(2, std::min(words, std::clamp<Index>(std::lround(balance), 4, 16)));
-  }
-
   /// Codes to a unit of distance.
   static double gain_of(const DenseSpace& space) {
-    return static_cast<double>(std::min(0xffff / run_of(space), (Index{1} << 30U) / space.cols())) /
+    return static_cast<double>(std::min<Index>(0xffff, (Index{1} << 31U) / space.cols())) /
            widest_term(space);
   }
 

@@ -1,43 +1,35 @@
 // Manhattan distance on 16-bit codes, by |a - b| = a + b - 2 min(a, b): two instructions a vector.
 
 struct AddOverlap {
-  Ushorts operator()(Ushorts total, Uints a, Uints b) const {
-    return total + as<Ushorts>(min(as<Shorts>(a), as<Shorts>(b)));
+  Uints operator()(Uints total, Uints a, Uints b) const {
+    return add_shorts(total, min(as<Shorts>(a), as<Shorts>(b)));
   }
 };
 
 struct AddMatch {
-  Ushorts operator()(Ushorts total, Uints a, Uints b) const {
-    return as<Ushorts>(a) == as<Ushorts>(b) ? total + 1 : total;
+  Shorts operator()(Shorts total, Uints a, Uints b) const {
+    return as<Shorts>(a) == as<Shorts>(b) ? total + 1 : total;
   }
 };
 
 struct WordTile {
-  template <class Step>
-  static void subtract_run(WholeKeys& totals, const std::uint32_t* queries, const std::uint32_t* rows,
-                           Index stride, Index first, Index last, std::uint32_t times) {
-    Ushorts sums[tile_height][2] = {};
-    run_tile(sums, queries, rows, stride, first, last, Step());
-    RELIEVE_UNROLL
-    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
-      const auto halves = as<Uints>(sums[cell / 2][cell % 2]);
-      totals.cells[cell] -= ((halves & 0xffffU) + (halves >> 16U)) * times;
-    }
-  }
-
   /// Keys are half the coded distance, so that overlaps need no doubling.
   static void measure(const WordLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
                       float* keys) {
     const Index stride = layout.stride();
-    WholeKeys totals(queries, rows, stride);
-    for (Index first = 0; first < layout.numeric_words; first += layout.run) {
-      subtract_run<AddOverlap>(totals, queries, rows, stride, first,
-                               std::min(first + layout.run, layout.numeric_words), 1);
-    }
+    Uints overlaps[tile_height][2] = {};
     if (layout.category_words > 0) {
-      subtract_run<AddMatch>(totals, queries, rows, stride, layout.numeric_words, stride - 1,
-                             layout.mismatch);
+      Shorts matches[tile_height][2] = {};
+      run_tile(matches, queries, rows, stride, layout.numeric_words, stride - 1, AddMatch());
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 2 * tile_height; ++cell) {
+        overlaps[cell / 2][cell % 2] = add_shorts(Uints{}, matches[cell / 2][cell % 2]) * layout.mismatch;
+      }
     }
+    run_tile(overlaps, queries, rows, stride, 0, layout.numeric_words, AddOverlap());
+    WholeKeys totals(queries, rows, stride);
+    RELIEVE_UNROLL
+    for (Index cell = 0; cell < 2 * tile_height; ++cell) totals.cells[cell] -= overlaps[cell / 2][cell % 2];
     totals.write(keys);
   }
 };

@@ -27,22 +27,24 @@ inline std::uint32_t signs_of(Ints v) { return _mm256_movemask_ps(as<Floats>(v))
 
 inline bool any_negative(Ints v) { return signs_of(v) != 0; }
 
-inline Uints add_bytes(Uints total, Bytes v) {
-  return total + as<Uints>(_mm256_madd_epi16(_mm256_maddubs_epi16(as<__m256i>(v), _mm256_set1_epi8(1)),
-                                             _mm256_set1_epi16(1)));
+inline Uints add_shorts(Uints total, Shorts v) {
+  return total + as<Uints>(_mm256_madd_epi16(as<__m256i>(v), _mm256_set1_epi16(1)));
 }
 
-inline __m256i count_bits_by_byte(Uints v) {
+inline Uints tally_bytes(Uints tally, Bytes v) {
+  return tally + as<Uints>(_mm256_maddubs_epi16(as<__m256i>(v), _mm256_set1_epi8(1)));
+}
+inline Uints bytes_in(Uints tally) { return add_shorts(Uints{}, as<Shorts>(tally)); }
+
+inline Uints tally_bits(Uints v) {
   const __m256i of_nibble =
       _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-  return _mm256_add_epi8(_mm256_shuffle_epi8(of_nibble, as<__m256i>(v & 0x0f0f0f0fU)),
-                         _mm256_shuffle_epi8(of_nibble, as<__m256i>((v >> 4U) & 0x0f0f0f0fU)));
+  return as<Uints>(_mm256_shuffle_epi8(of_nibble, as<__m256i>(v & 0x0f0f0f0fU))) +
+         as<Uints>(_mm256_shuffle_epi8(of_nibble, as<__m256i>((v >> 4U) & 0x0f0f0f0fU)));
 }
-
-inline Uints count_bits(Uints v) { return add_bytes(Uints{}, as<Bytes>(count_bits_by_byte(v))); }
-
+inline Uints bits_in(Uints tally) { return bytes_in(tally_bytes(Uints{}, as<Bytes>(tally))); }
 inline Longs count_bits(Longs v) {
-  return as<Longs>(_mm256_sad_epu8(count_bits_by_byte(as<Uints>(v)), _mm256_setzero_si256()));
+  return as<Longs>(_mm256_sad_epu8(as<__m256i>(tally_bits(as<Uints>(v))), _mm256_setzero_si256()));
 }
 
 inline Shorts widen_to_shorts(const std::uint8_t* bytes) {

@@ -25,11 +25,17 @@ inline std::uint32_t signs_of(Ints v) { return _mm512_movepi32_mask(as<__m512i>(
 
 inline bool any_negative(Ints v) { return signs_of(v) != 0; }
 
-inline Uints add_bytes(Uints total, Bytes v) {
-  return as<Uints>(_mm512_dpbusd_epi32(as<__m512i>(total), as<__m512i>(v), _mm512_set1_epi8(1)));
+inline Uints add_shorts(Uints total, Shorts v) {
+  return as<Uints>(_mm512_dpwssd_epi32(as<__m512i>(total), as<__m512i>(v), _mm512_set1_epi16(1)));
 }
 
-inline Uints count_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
+inline Uints tally_bytes(Uints tally, Bytes v) {
+  return as<Uints>(_mm512_dpbusd_epi32(as<__m512i>(tally), as<__m512i>(v), _mm512_set1_epi8(1)));
+}
+inline Uints bytes_in(Uints tally) { return tally; }
+
+inline Uints tally_bits(Uints v) { return as<Uints>(_mm512_popcnt_epi32(as<__m512i>(v))); }
+inline Uints bits_in(Uints tally) { return tally; }
 inline Longs count_bits(Longs v) { return as<Longs>(_mm512_popcnt_epi64(as<__m512i>(v))); }
 
 inline Shorts widen_to_shorts(const std::uint8_t* bytes) {

@@ -24,10 +24,14 @@ inline std::uint32_t signs_of(Ints v) { return vaddvq_u32(as<uint32x4_t>(v >> 31
 
 inline bool any_negative(Ints v) { return vminvq_s32(v) < 0; }
 
-inline Uints add_bytes(Uints total, Bytes v) { return vpadalq_u16(total, vpaddlq_u8(v)); }
+inline Uints add_shorts(Uints total, Shorts v) { return as<Uints>(vpadalq_s16(as<int32x4_t>(total), v)); }
 
-inline Uints count_bits(Uints v) { return as<Uints>(vpaddlq_u16(vpaddlq_u8(vcntq_u8(as<uint8x16_t>(v))))); }
-inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(as<uint32x4_t>(count_bits(as<Uints>(v))))); }
+inline Uints tally_bytes(Uints tally, Bytes v) { return as<Uints>(vpadalq_u8(as<uint16x8_t>(tally), v)); }
+inline Uints bytes_in(Uints tally) { return vpaddlq_u16(as<uint16x8_t>(tally)); }
+
+inline Uints tally_bits(Uints v) { return as<Uints>(vcntq_u8(as<uint8x16_t>(v))); }
+inline Uints bits_in(Uints tally) { return vpaddlq_u16(vpaddlq_u8(as<uint8x16_t>(tally))); }
+inline Longs count_bits(Longs v) { return as<Longs>(vpaddlq_u32(bits_in(tally_bits(as<Uints>(v))))); }
 
 inline Shorts widen_to_shorts(const std::uint8_t* bytes) { return as<Shorts>(vmovl_u8(vld1_u8(bytes))); }
 

@@ -28,21 +28,27 @@ inline bool any_negative(Vector v) {
   return (halves[0] | halves[1]) != 0;
 }
 
-inline Uints add_bytes(Uints total, Bytes v) {
-  const Uints pairs = (as<Uints>(v) & 0x00ff00ffU) + (as<Uints>(v) >> 8U & 0x00ff00ffU);
-  return total + (pairs & 0xffffU) + (pairs >> 16U);
+inline Uints add_shorts(Uints total, Shorts v) {
+#ifdef __x86_64__
+  return total + as<Uints>(_mm_madd_epi16(as<__m128i>(v), _mm_set1_epi16(1)));
+#else
+  return total + as<Uints>((as<Ints>(as<Uints>(v) << 16U) >> 16) + (as<Ints>(v) >> 16));
+#endif
 }
 
-inline Uints count_bits(Uints v) {
+inline Uints tally_bytes(Uints tally, Bytes v) {
+  return tally + (as<Uints>(v) & 0x00ff00ffU) + (as<Uints>(v) >> 8U & 0x00ff00ffU);
+}
+inline Uints bytes_in(Uints tally) { return add_shorts(Uints{}, as<Shorts>(tally)); }
+
+inline Uints tally_bits(Uints v) {
   v -= (v >> 1U) & 0x55555555U;
   v = (v & 0x33333333U) + ((v >> 2U) & 0x33333333U);
-  v = (v + (v >> 4U)) & 0x0f0f0f0fU;
-  v += v >> 8U;
-  return (v + (v >> 16U)) & 0x3fU;
+  return (v + (v >> 4U)) & 0x0f0f0f0fU;
 }
-
+inline Uints bits_in(Uints tally) { return bytes_in(tally_bytes(Uints{}, as<Bytes>(tally))); }
 inline Longs count_bits(Longs v) {
-  const auto halves = as<Longs>(count_bits(as<Uints>(v)));
+  const auto halves = as<Longs>(bits_in(tally_bits(as<Uints>(v))));
   return (halves + (halves >> 32)) & 0x7f;
 }
 

@@ -6,7 +6,10 @@
 //   at_most(a, b)                    a bit for each lane of Doubles, Floats or Shorts, set where a <= b
 //   signs_of(v)                      a bit for each lane of Ints, set where it is below 0
 //   any_negative(v)                  whether any lane of Ints or Shorts is below 0
-//   add_bytes(total, v)              each lane of Uints plus the four Bytes that lie in it
+//   add_shorts(total, v)             each lane of Uints plus the two Shorts that lie in it
+//   tally_bytes(tally, v)            adds Bytes to a tally, `most_byte_tallies` times at most
+//   bytes_in(tally)                  for each lane of Uints, the sum of the bytes that lay in it
+//   tally_bits(v), bits_in(tally)    the same for set bits; `most_bit_tallies` tallies may be added up
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
 //   look_up(table, places)           the Shorts at these places in a table of 64
 //   put_chosen(out, v, bits)         writes a vector that starts with the chosen lanes of Ints; returns their
@@ -14,6 +17,11 @@
 //   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
+
+inline constexpr Index most_byte_tallies = 64;
+inline constexpr Index most_bit_tallies = 31;
+
+inline Uints count_bits(Uints v) { return bits_in(tally_bits(v)); }
 
 template <class Vector>
 inline Vector min(Vector a, Vector b) {
