@@ -2,21 +2,16 @@
 #include <benchmark/benchmark.h>
 
 #include <Eigen/SparseCore>
-#include <random>
+#include <utility>
 
 #include "peak_memory.hpp"
 #include "relieve/information/measures.hpp"
 #include "relieve/information/selectors.hpp"
+#include "support/normal.hpp"
 
 namespace information_bench {
 
 using namespace relieve;
-
-Eigen::MatrixXd gaussian(Index rows, Index columns) {
-  std::mt19937_64 engine(1);
-  std::normal_distribution<double> normal;
-  return Eigen::MatrixXd::NullaryExpr(rows, columns, [&] { return normal(engine); });
-}
 
 Eigen::VectorXd signal_of(const Features& X) { return X.column(0) + X.column(1).cwiseProduct(X.column(2)); }
 
@@ -46,7 +41,7 @@ void time_picks(benchmark::State& state, const Features& X, const Target& y,
 void timed(benchmark::internal::Benchmark* runs) { runs->Unit(benchmark::kMillisecond)->UseRealTime(); }
 
 void picks(benchmark::State& state, Criterion criterion) {
-  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1));
+  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1), 1);
   time_picks(state, X, labels_of(X), state.range(2) == 0 ? as_the_peers() : InformationOptions{}, criterion);
 }
 
@@ -71,7 +66,7 @@ BENCHMARK_CAPTURE(picks, disr, Criterion::disr)->Apply(usual_shapes);
 
 void mrmr_on(benchmark::State& state, InstructionSet set) {
   if (!is_supported(set)) return state.SkipWithError("this processor lacks the instruction set");
-  const Eigen::MatrixXd X = gaussian(10'000, 2000);
+  const Eigen::MatrixXd X = gaussian(state.range(2), state.range(3), 1);
   InformationOptions options = state.range(1) == 0 ? as_the_peers() : InformationOptions{};
   options.instruction_set = set;
   options.threads = static_cast<int>(state.range(0));
@@ -79,7 +74,11 @@ void mrmr_on(benchmark::State& state, InstructionSet set) {
 }
 
 void thread_counts(benchmark::internal::Benchmark* runs) {
-  runs->Apply(timed)->ArgNames({"threads", "defaults"})->ArgsProduct({{1, 2}, {0, 1}});
+  runs->Apply(timed)->ArgNames({"threads", "defaults", "rows", "columns"});
+  for (const auto& [rows, columns] :
+       {std::pair{100, 50'000}, {500, 20'000}, {10'000, 2000}, {500'000, 100}}) {
+    runs->ArgsProduct({{1, 2}, {0, 1}, {rows}, {columns}});
+  }
 }
 
 BENCHMARK_CAPTURE(mrmr_on, widest, InstructionSet::automatic)->Apply(thread_counts);
@@ -129,7 +128,7 @@ Features twisted(Eigen::MatrixXd X, Twist twist) {
 }
 
 void mrmr_with(benchmark::State& state, Twist twist) {
-  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1));
+  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1), 1);
   Target y = labels_of(X);
   if (twist == Twist::real_target) y = amounts(signal_of(X));
   if (twist == Twist::twenty_classes) y = classes((4 * signal_of(X).array()).floor().min(9).max(-10));
@@ -199,7 +198,7 @@ BENCHMARK_CAPTURE(genotype_picks, mrmr, Criterion::mrmr)->Apply(timed);
 BENCHMARK_CAPTURE(genotype_picks, jmi, Criterion::jmi)->Apply(timed);
 
 void relevance_by_neighbors(benchmark::State& state) {
-  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1));
+  const Eigen::MatrixXd X = gaussian(state.range(0), state.range(1), 1);
   const Target y = state.range(2) == 0 ? Target(labels_of(X)) : amounts(signal_of(X));
   InformationOptions options;
   options.estimator = Estimator::neighbors;
@@ -212,7 +211,7 @@ BENCHMARK(relevance_by_neighbors)
     ->ArgsProduct({{200, 10'000, 100'000}, {20}, {0, 1}});
 
 void jmi_by_neighbors(benchmark::State& state) {
-  const Eigen::MatrixXd X = gaussian(state.range(0), 10);
+  const Eigen::MatrixXd X = gaussian(state.range(0), 10, 1);
   InformationOptions options;
   options.estimator = Estimator::neighbors;
   time_picks(state, X, amounts(signal_of(X)), options, Criterion::jmi);

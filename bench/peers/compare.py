@@ -24,6 +24,8 @@ DEFINED_OTHERWISE = {
 }
 # fast-select works in single precision, and scikit-learn adds noise before it looks for neighbours.
 TOLERANCES: dict[Peer, float] = {fast_select: 1e-3, scikit_learn: 1e-4}
+# Scores this near are equal but for rounding.
+TIE = 1e-11
 
 
 def cases() -> Iterator[Case]:
@@ -69,12 +71,29 @@ def make_job(method: str, kind: str, rows: int, columns: int, file: Path) -> Job
     return Job(method, table, target, file)
 
 
-def verdict_on(peer: Peer, job: Job, ours: Timing, theirs: Timing, picks: bool) -> str:
+def verdict_on_picks(program: str, job: Job, ours: Timing, theirs: Timing) -> str:
+    """Where the picks part, the scores must tie. We then follow the peer's pick, and compare the rest."""
+    wanted = [int(column) for column in theirs.answer]
+    count = len(ours.answer) // 2  # the picks, and then their scores
+    ties = 0
+    for at, column in enumerate(wanted):
+        if ours.answer[at] == column:
+            continue
+        best = ours.answer[count + at]
+        ours = run_program(job, program, forced=wanted[: at + 1])
+        if (gap := best - ours.answer[count + at]) > TIE:
+            return f"DIFFER at pick {at + 1}, whose score is {gap:.1e} under the best"
+        ties += 1
+    # praznik's CMIM stops where the best score is 0.
+    if len(wanted) < count and abs(ours.answer[count + len(wanted)]) > TIE:
+        return f"DIFFER: the peer stops after {len(wanted)} picks"
+    return f"agree on all {len(wanted)} picks" + (f", {ties} of them by a tie" if ties else "")
+
+
+def verdict_on_weights(peer: Peer, job: Job, ours: Timing, theirs: Timing) -> str:
     if (peer, job.method) in DEFINED_OTHERWISE:
         return "defined otherwise"
-    # Late picks among noise can tie, and praznik's CMIM stops early.
-    pairs = list(zip(ours.answer, theirs.answer, strict=not picks))[: 3 if picks else None]
-    gap = max(abs(a - b) for a, b in pairs)
+    gap = max(abs(a - b) for a, b in zip(ours.answer, theirs.answer, strict=True))
     return f"agree within {gap:.0e}" if gap <= TOLERANCES.get(peer, 1e-9) else f"DIFFER by {gap:.1e}"
 
 
@@ -93,7 +112,10 @@ def main(program: str, methods: list[str]) -> int:
                 if (theirs := peer(job)) is None:
                     print(line, "is not installed")
                     continue
-                verdict = verdict_on(peer, job, ours, theirs, kind == "levels")
+                if kind == "levels":
+                    verdict = verdict_on_picks(program, job, ours, theirs)
+                else:
+                    verdict = verdict_on_weights(peer, job, ours, theirs)
                 differ += verdict.startswith("DIFFER")
                 print(
                     f"{line}{theirs.seconds:9.5f} s {theirs.seconds / ours.seconds:8.1f}x  {verdict}",

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -26,8 +26,8 @@ class Timing:
     answer: list[float]
 
 
-def run_program(job: Job, *command: object) -> Timing:
-    words = [*command, job.method, job.file, *job.table.shape]
+def run_program(job: Job, *command: object, forced: Sequence[int] = ()) -> Timing:
+    words = [*command, job.method, job.file, *job.table.shape, *forced]
     output = subprocess.run(list(map(str, words)), check=True, text=True, stdout=subprocess.PIPE).stdout
     seconds, *answer = map(float, output.split())
     return Timing(seconds, answer)

@@ -1,9 +1,12 @@
 // Our side of bench/peers/compare.py: times one method on a table from a file, and prints the seconds and
 // then the answer. The file holds doubles, column after column, with the target last.
+// Picks are followed by their scores. Any further arguments are columns to pick first, in a run that is not
+// timed.
 #include <cstdio>
 #include <fstream>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "relief_tables.hpp"
 #include "relieve/information/measures.hpp"
@@ -15,7 +18,8 @@ using namespace relieve;
 
 namespace {
 
-Eigen::VectorXd answer_of(const std::string& method, const Features& table, const Eigen::VectorXd& y) {
+Eigen::VectorXd answer_of(const std::string& method, const Features& table, const Eigen::VectorXd& y,
+                          const std::vector<Index>& forced) {
   static const std::map<std::string, ReliefMethod> reliefs{{"relieff", ReliefMethod::relieff},
                                                            {"surf", ReliefMethod::surf},
                                                            {"surfstar", ReliefMethod::surfstar},
@@ -37,18 +41,20 @@ Eigen::VectorXd answer_of(const std::string& method, const Features& table, cons
   options.bins = 10;
   options.binning = Binning::uniform;
   options.estimator = Estimator::plugin;
+  options.forced = forced;
   const Picks picks =
       pick(table, classes(y), criteria.at(method), std::min<Index>(50, table.cols()), options);
-  return Eigen::Matrix<Index, Eigen::Dynamic, 1>::Map(picks.features.data(),
-                                                      static_cast<Index>(picks.features.size()))
-      .cast<double>();
+  Eigen::VectorXd answer(2 * picks.scores.size());
+  std::copy(picks.features.begin(), picks.features.end(), answer.data());
+  answer.tail(picks.scores.size()) = picks.scores;
+  return answer;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5) {
-    std::puts("usage: study_peer_side METHOD FILE ROWS COLUMNS");
+  if (argc < 5) {
+    std::puts("usage: study_peer_side METHOD FILE ROWS COLUMNS [FORCED ...]");
     return argc == 1 ? 0 : 2;
   }
   const Index cols = std::stol(argv[4]);
@@ -57,9 +63,12 @@ int main(int argc, char** argv) {
   if (!file.read(reinterpret_cast<char*>(cells.data()), cells.size() * static_cast<Index>(sizeof(double))))
     return 1;
   const Eigen::VectorXd y = cells.col(cols);
+  std::vector<Index> forced;
+  for (int at = 5; at < argc; ++at) forced.push_back(std::stol(argv[at]));
   Eigen::VectorXd answer;
-  std::printf("%.9f",
-              relief_tables::best_seconds([&] { answer = answer_of(argv[1], cells.leftCols(cols), y); }, 1));
+  const auto run = [&] { answer = answer_of(argv[1], cells.leftCols(cols), y, forced); };
+  if (!forced.empty()) run();
+  std::printf("%.9f", forced.empty() ? relief_tables::best_seconds(run, 1) : 0);
   for (const double value : answer) std::printf(" %.17g", value);
   std::puts("");
 }

@@ -115,8 +115,8 @@ TEST_CASE("planes of every length are counted") {
 TEST_CASE("the rare bins in the tails are counted") {
   Random random(10);
   Eigen::MatrixXd X(9000, 3);
-  X.col(0) = plain::normals(X.rows(), random).array().cube();
-  X.col(1) = X.col(0) + 3 * plain::normals(X.rows(), random);
+  X.col(0) = gaussian(X.rows(), 1, random).array().cube();
+  X.col(1) = X.col(0) + 3 * gaussian(X.rows(), 1, random);
   X.col(2) = X.col(0).array().square().square();
   BinningOptions options;
   options.bins = 9;
@@ -214,8 +214,8 @@ TEST_CASE("missing cells are a level, and the two zeros are one") {
 TEST_CASE("the default takes off what chance gives") {
   const Index rows = GENERATE(200, 5000);
   Random random(rows);
-  const Eigen::VectorXd a = plain::normals(rows, random);
-  const Eigen::VectorXd b = plain::normals(rows, random);
+  const Eigen::VectorXd a = gaussian(rows, 1, random);
+  const Eigen::VectorXd b = gaussian(rows, 1, random);
   InformationOptions options = plain::with(Estimator::plugin);
   options.bin_rule = BinRule::square_root;
   CHECK(mutual_information(a, b, options) > 0.5);

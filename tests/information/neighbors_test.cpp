@@ -78,9 +78,9 @@ TEST_CASE("the neighbour estimate equals the plain one, with ties and categories
 
 TEST_CASE("the neighbour estimator recovers the information of correlated Gaussians") {
   Random random(2);
-  const Eigen::VectorXd x = plain::normals(10'000, random);
+  const Eigen::VectorXd x = gaussian(10'000, 1, random);
   for (const double rho : {0.0, 0.3, 0.6, 0.9, 0.99}) {
-    const Eigen::VectorXd y = rho * x + std::sqrt(1 - rho * rho) * plain::normals(x.size(), random);
+    const Eigen::VectorXd y = rho * x + std::sqrt(1 - rho * rho) * gaussian(x.size(), 1, random);
     CHECK_THAT(mutual_information(x, amounts(1e6 * y), by_neighbors()),
                WithinAbs(-0.5 * std::log(1 - rho * rho), 0.03));
   }
@@ -88,16 +88,16 @@ TEST_CASE("the neighbour estimator recovers the information of correlated Gaussi
 
 TEST_CASE("the neighbour estimator recovers conditional information, and that against classes") {
   Random random(3);
-  const Eigen::VectorXd x = plain::normals(4000, random);
-  const Eigen::VectorXd z = plain::normals(x.size(), random);
-  const Eigen::VectorXd y = x + z + plain::normals(x.size(), random);
+  const Eigen::VectorXd x = gaussian(4000, 1, random);
+  const Eigen::VectorXd z = gaussian(x.size(), 1, random);
+  const Eigen::VectorXd y = x + z + gaussian(x.size(), 1, random);
   CHECK_THAT(conditional_mutual_information(x, y, z, by_neighbors()), WithinAbs(0.5 * std::log(2), 0.04));
   CHECK_THAT(relevance(x, classes(x.array() > 0), by_neighbors())[0], WithinAbs(std::log(2), 0.01));
 }
 
 TEST_CASE("the neighbour estimator takes missing cells as a level, and one-row classes as nothing") {
   Random random(4);
-  Eigen::VectorXd x = plain::normals(400, random);
+  Eigen::VectorXd x = gaussian(400, 1, random);
   x.head(200).setConstant(plain::blank);
   Eigen::VectorXd labels = x.array().isNaN().cast<double>();
   CHECK_THAT(mutual_information(x, classes(labels), by_neighbors()), WithinAbs(std::log(2), 0.01));

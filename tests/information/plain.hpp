@@ -30,12 +30,6 @@ inline relieve::InformationOptions with(relieve::Estimator estimator) {
   return options;
 }
 
-inline Eigen::VectorXd normals(Index rows, relieve::Random& random) {
-  Eigen::VectorXd cells(rows);
-  for (double& cell : cells) cell = normal(random);
-  return cells;
-}
-
 inline Eigen::VectorXd whole_numbers(Index rows, Index bound, relieve::Random& random) {
   Eigen::VectorXd cells(rows);
   for (double& cell : cells) cell = static_cast<double>(random.below(bound));

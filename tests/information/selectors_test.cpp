@@ -19,7 +19,7 @@ void check_same(const Picks& a, const Picks& b, double margin = 0) {
 }
 
 Eigen::VectorXd noisy_signal(const Eigen::MatrixXd& X, Random& random) {
-  return X.col(0) + X.col(3) + X.col(11) + plain::normals(X.rows(), random);
+  return X.col(0) + X.col(3) + X.col(11) + gaussian(X.rows(), 1, random);
 }
 
 /// Columns [noise, a, a copy of a, b], and y = 2a + b.
@@ -30,9 +30,9 @@ struct Sum {
   Sum(Index rows, bool is_binary, std::uint64_t seed) : X(rows, 4) {
     Random random(seed);
     const auto draw = [&] {
-      return is_binary ? plain::whole_numbers(rows, 2, random) : plain::normals(rows, random);
+      return is_binary ? plain::whole_numbers(rows, 2, random) : Eigen::VectorXd(gaussian(rows, 1, random));
     };
-    X.col(0) = plain::normals(rows, random);
+    X.col(0) = gaussian(rows, 1, random);
     X.col(2) = X.col(1) = draw();
     X.col(3) = draw();
     const Eigen::VectorXd sum = 2 * X.col(1) + X.col(3);
@@ -81,7 +81,7 @@ TEST_CASE("every criterion picks as its plain definition does") {
 
 TEST_CASE("a wide table, which is counted in panels, gives the picks of counting pair by pair") {
   Random random(11);
-  Eigen::MatrixXd X = plain::normals(Index{90} * 650, random).reshaped(90, 650);
+  Eigen::MatrixXd X = gaussian(90, 650, random);
   X.middleCols(300, 12) = plain::awkward_cells(X.rows(), random);
   const Features table = Features(X).with_categorical({308, 309, 310});
   const Classes labels = (X.col(0) + X.col(300) + X.col(640)).array() > 0;
@@ -179,7 +179,7 @@ TEST_CASE("by default no ID, many-level category or continuous noise beats a goo
     Eigen::MatrixXd X(rows, 4);
     X.col(0).setLinSpaced(1, static_cast<double>(rows));
     X.col(1) = plain::whole_numbers(rows, 50, random);
-    X.col(2) = plain::normals(rows, random);
+    X.col(2) = gaussian(rows, 1, random);
     for (Index i = 0; i < rows; ++i) X(i, 3) = i % 4 == 0 ? 1 - labels[i] : labels[i];
     for (const Criterion criterion : plain::criteria) {
       REQUIRE(pick(Features(X).with_categorical({0, 1}), classes(labels), criterion, 1).features[0] == 3);
@@ -272,8 +272,8 @@ TEST_CASE("by default mRMR puts a useful but redundant column ahead of a constan
   Eigen::MatrixXd X(500, 4);
   X.col(0).setZero();
   X.col(1).setLinSpaced(1, 500);
-  X.col(2) = plain::normals(500, random);
-  X.col(3) = X.col(2) + 0.2 * plain::normals(500, random);
+  X.col(2) = gaussian(500, 1, random);
+  X.col(3) = X.col(2) + 0.2 * gaussian(500, 1, random);
   const Classes labels = X.col(2).array() > 0;
   const Picks picks = mrmr(Features(X).with_categorical({1}), labels, all_columns);
   CHECK(picks.features == Columns{2, 3, 0, 1});

@@ -1,5 +1,7 @@
 #include "relieve/prepare/scalers.hpp"
 
+#include <Eigen/SparseCore>
+
 #include "relieve/core/random.hpp"
 #include "relieve/prepare/scales.hpp"
 #include "support/catch.hpp"
@@ -147,4 +149,23 @@ TEST_CASE("an infinite cell far down a row-major table is named by its row") {
   X(2345, 37) = detail::infinity;
   CHECK_THROWS_WITH(scaler.transform(X), Contains("column 37 holds inf in row 2345"));
   CHECK_THROWS_WITH(scaler.fit(X), Contains("column 37 holds inf in row 2345"));
+}
+
+TEST_CASE("row-major and sparse tables are read like column-major ones, at any shape and through any view") {
+  const Index rows = GENERATE(1, 8, 23, 250);
+  const Index columns = GENERATE(2, 9, 300);
+  const Eigen::MatrixXd X = table_to_scale(rows, columns).cwiseMax(0);
+  const Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> by_rows = X;
+  const Eigen::Matrix<std::int16_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> shorts =
+      X.cast<std::int16_t>();
+  std::vector<Index> some_rows(20);
+  for (Index at = 0; at < 20; ++at) some_rows[at] = at * 7 % rows;
+  const std::vector<Index> some_columns{columns - 1, 0, 1};
+  const Eigen::MatrixXd part = X(some_rows, some_columns);
+  for (const Features& table :
+       {Features(by_rows), Features(shorts), Features(Eigen::SparseMatrix<double>(X.sparseView()))}) {
+    CHECK(Scaler(Scaling::none).fit_transform(table) == X);
+    CHECK(table.take_rows(some_rows).take_columns(some_columns).to_matrix() == part);
+    CHECK(Features(by_rows).beside(table).take_rows(some_rows).to_matrix().rightCols(1) == part.col(0));
+  }
 }

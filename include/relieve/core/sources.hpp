@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <type_traits>
@@ -30,6 +31,9 @@ struct Nonzero {
 
 /// A fixed count of turns is what compilers vectorise at -O2.
 inline constexpr Index vector_run = 16;
+
+/// Starts to load a line into the second cache.
+inline void fetch_soon(const void* line) { __builtin_prefetch(line, 0, 2); }
 
 /// Turns the cells that equal `code` into NaN.
 inline void mark_missing(double* cells, Index count, double code) {
@@ -70,13 +74,12 @@ class DenseSource final : public Source {
         owner_(std::move(owner)) {}
 
   void read(Span rows, Span columns, double* out) const override {
-    // Short runs keep the rows of a row-major table in cache from one column to the next.
-    const Index run = is_row_major() ? 64 : rows.count;
-    for (Index first = 0; first < rows.count; first += run) {
-      const Span part{rows.list, rows.first + first, std::min(run, rows.count - first)};
-      for (Index j = 0; j < columns.count; ++j) {
-        read_column(cells_ + columns[j] * column_step_, part, out + j * rows.count + first);
-      }
+    const Index banded = is_row_major() && columns.count > 0 ? rows.count / band * band : 0;
+    for (Index first = 0; first < banded; first += band) read_band(rows, first, columns, out);
+    if (banded == rows.count) return;
+    const Span rest{rows.list, rows.first + banded, rows.count - banded};
+    for (Index j = 0; j < columns.count; ++j) {
+      read_column(cells_ + columns[j] * column_step_, rest, out + j * rows.count + banded);
     }
   }
 
@@ -99,6 +102,32 @@ class DenseSource final : public Source {
   }
 
  private:
+  /// The rows of a row-major table that are read together: a cache line of each column.
+  static constexpr Index band = 8;
+  static constexpr Index line_cells = band * sizeof(double) / sizeof(Scalar);
+
+  /// Reads a band of the rows. The processor cannot foresee the jumps between rows, so it fetches a later
+  /// band.
+  void read_band(Span rows, Index first, Span columns, double* __restrict out) const {
+    constexpr Index cells_ahead = 256;
+    const Index later = std::min(first + std::max(band, cells_ahead / columns.count), rows.count - band);
+    const Scalar* now[band];
+    const Scalar* next[band];
+    for (Index i = 0; i < band; ++i) {
+      now[i] = cells_ + rows[first + i] * row_step_;
+      next[i] = cells_ + rows[later + i] * row_step_;
+    }
+    out += first;
+    for (Index j = 0; j < columns.count; ++j, out += rows.count) {
+      const Index place = columns[j] * column_step_;
+      if (j % line_cells == 0 || j + 1 == columns.count) {
+        for (const Scalar* row : next) fetch_soon(row + place);
+      }
+#pragma GCC unroll 8
+      for (Index i = 0; i < band; ++i) out[i] = static_cast<double>(now[i][place]);
+    }
+  }
+
   void read_column(const Scalar* column, Span rows, double* __restrict out) const {
     Index i = 0;
     if (rows.list == nullptr && row_step_ == 1) {
@@ -137,12 +166,21 @@ class SparseSource final : public Source {
   }
 
   void read(Span rows, Span columns, double* out) const override {
-    for (Index j = 0; j < columns.count; ++j) {
-      const Nonzero* first = begin(columns[j]);
+    std::fill_n(out, rows.count * columns.count, 0.0);
+    for (Index j = 0; j < columns.count; ++j, out += rows.count) {
       const Nonzero* last = end(columns[j]);
+      const auto from = [&](Index row) {
+        return std::partition_point(begin(columns[j]), last, [row](Nonzero cell) { return cell.row < row; });
+      };
+      if (rows.list == nullptr) {
+        for (const Nonzero* cell = from(rows.first); cell != last && cell->row < rows.first + rows.count;
+             ++cell) {
+          out[cell->row - rows.first] = cell->value;
+        }
+        continue;
+      }
       for (Index i = 0; i < rows.count; ++i) {
-        const Nonzero* cell = std::partition_point(first, last, [&](Nonzero c) { return c.row < rows[i]; });
-        *out++ = cell != last && cell->row == rows[i] ? cell->value : 0;
+        if (const Nonzero* cell = from(rows[i]); cell != last && cell->row == rows[i]) out[i] = cell->value;
       }
     }
   }

@@ -234,14 +234,18 @@ class alignas(cache_line) Counter {
 
   /// `add_level` for a level with far fewer rows than there are cells. It leaves the counts at 0.
   template <class Cell>
-  void add_touched_cells(const Count* rows, Index size, const Cell* cell_of) {
+  void add_touched_cells(const Count* rows, Count size, const Cell* cell_of) {
+    const bool has_strata = partner_->strata.size() > 1;
+    LogSum sum = 0;
     for (Index at = 0; at < size; ++at) {
       const Count cell = cell_of[rows[at]];
       const Count count = std::exchange(by_cell_[cell], 0);
-      sums_.cells += (*k_log_k_)(count);
+      sum += (*k_log_k_)(count);
       rest_[cell] -= count;
-      by_stratum_[partner_->stratum_of_cell[cell]] += count;
+      if (has_strata) by_stratum_[partner_->stratum_of_cell[cell]] += count;
     }
+    sums_.cells += sum;
+    if (!has_strata) return add_stratum(partner_->strata[0], &size, 1);
     for (Index at = 0; at < size; ++at) {
       const Count stratum = partner_->stratum_of_cell[cell_of[rows[at]]];
       const Count count = std::exchange(by_stratum_[stratum], 0);

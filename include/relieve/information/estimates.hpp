@@ -132,7 +132,7 @@ class Estimates {
     constexpr double shortest_task = 3e3;
     constexpr double longest_task = 2e5;
     constexpr double worth_sharing = 2e4;
-    constexpr Index tasks_a_worker = 16;
+    constexpr Index tasks_a_worker = 32;
     const auto items_in = [&](double nanoseconds) {
       return 1 + static_cast<Index>(nanoseconds / nanoseconds_);
     };

@@ -4,64 +4,25 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "relieve/core/scores.hpp"
 #include "relieve/information/criteria.hpp"
+#include "relieve/information/picking.hpp"
 
 namespace relieve::detail {
-
-/// The lowest score that equals `best` but for rounding.
-inline double tied_with(double best) {
-  constexpr double rounding = 1e-11;
-  return best - rounding * std::max(1.0, std::abs(best));
-}
-
-/// Room for `count` picks.
-inline Picks empty_picks(Index count, const Eigen::VectorXd& relevance) {
-  return {{}, Eigen::VectorXd(count), Eigen::VectorXd(count), Eigen::VectorXd(count), relevance};
-}
-
-inline void add_pick(Picks& picks, Index column, double redundancy, double score, bool is_informative) {
-  const Index at = size_of(picks.features);
-  picks.features.push_back(column);
-  picks.relevance[at] = picks.column_relevance[column];
-  picks.redundancy[at] = redundancy;
-  picks.scores[at] = score;
-  if (is_informative) picks.informative = at + 1;
-}
-
-/// MIM, whose scores never change, so that one sort stands for the whole loop.
-inline Picks pick_by_relevance(const Eigen::VectorXd& relevance, const std::vector<Index>& forced,
-                               const std::vector<bool>& is_free, Index count) {
-  std::vector<Index> order = forced;
-  for (const Index column : ranking_of(relevance)) {
-    if (is_free[column]) order.push_back(column);
-  }
-  for (auto first = order.begin() + size_of(forced); first < order.begin() + count;) {
-    const double floor = tied_with(relevance[*first]);
-    const auto last =
-        std::find_if(first, order.end(), [&](Index column) { return relevance[column] < floor; });
-    std::sort(std::exchange(first, last), last);
-  }
-  Picks picks = empty_picks(count, relevance);
-  for (Index at = 0; at < count; ++at) {
-    add_pick(picks, order[at], 0, relevance[order[at]], at < size_of(forced) || relevance[order[at]] > 0);
-  }
-  return picks;
-}
 
 /// Keeps a running value for each free column, and brings up to date only those that could still win.
 class Greedy {
  public:
+  static constexpr Index usual_probe_bytes = Index{256} << 20;
+
   /// Columns can wait only while the probes that they have not seen fit in `probe_bytes`.
   Greedy(TargetJob& job, Rule rule, const std::vector<bool>& is_free, Index count,
-         Index probe_bytes = 1 << 28)
+         Index probe_bytes = usual_probe_bytes)
       : job_(&job),
         rule_(rule),
         count_(count),

@@ -14,7 +14,6 @@
 /// The sum of min(level, k) rises from k - 1 to k by the number of rows of level k or more. That holds in
 /// bytes too, though the sums wrap around.
 inline void count_levels(Panel panel, const Count* rows, Index size, bool is_first, Count* out) {
-  constexpr int to_second_cache = 2;
   Bytes previous{};
   auto left = splat<Bytes>(static_cast<std::uint8_t>(size));
   Index level = 0;
@@ -22,7 +21,7 @@ inline void count_levels(Panel panel, const Count* rows, Index size, bool is_fir
     Bytes sums[levels_a_pass] = {};
     const auto below = splat<Bytes>(static_cast<std::uint8_t>(level));
     for (Index at = 0; at < size; ++at) {
-      __builtin_prefetch(panel.ahead + at * panel_width, 0, to_second_cache);
+      fetch_soon(panel.ahead + at * panel_width);
       const auto row = load_once<Bytes>(panel.bytes + rows[at] * panel_width);
       RELIEVE_UNROLL
       for (std::uint8_t i = 1; i <= levels_a_pass; ++i) sums[i - 1] += min(row, below + i);

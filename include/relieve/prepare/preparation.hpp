@@ -31,7 +31,7 @@ class Preparation {
   [[nodiscard]] std::vector<ColumnRecipe> recipes() const;
 
   /// The preparation that makes just these of the prepared columns, in this order.
-  [[nodiscard]] Preparation take_columns(const std::vector<Index>& columns) const;
+  [[nodiscard]] Preparation take_columns(const Indices& columns) const;
 
   /// The prepared columns' names, given the source columns' names.
   [[nodiscard]] std::vector<std::string> names(const std::vector<std::string>& source_names) const;

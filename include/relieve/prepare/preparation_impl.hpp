@@ -102,7 +102,7 @@ RELIEVE_INLINE std::vector<ColumnRecipe> Preparation::recipes() const {
   return recipes;
 }
 
-RELIEVE_INLINE Preparation Preparation::take_columns(const std::vector<Index>& columns) const {
+RELIEVE_INLINE Preparation Preparation::take_columns(const Indices& columns) const {
   Preparation part;
   part.source_count_ = source_count_;
   for (const Index column : columns) {

@@ -17,8 +17,10 @@ namespace detail {
 template <class Visit>
 void for_each_run(const Features& table, Workers& workers, const Visit& visit) {
   constexpr Index tile_cells = 32768;
+  constexpr Index turned_rows = 120;  // so that a tile has long pieces of rows as well as of columns
   std::vector<ColumnReader> readers = one_each<ColumnReader>(workers, table);
-  const Index height = std::clamp<Index>(table.rows(), 1, readers[0].is_row_major() ? 1000 : tile_cells);
+  const Index height =
+      std::clamp<Index>(table.rows(), 1, readers[0].is_row_major() ? turned_rows : tile_cells);
   const Index width = tile_cells / height;
   const Index tiles_down = ceil_div(table.rows(), height);
   const Index tiles = tiles_down * ceil_div(table.cols(), width);
@@ -35,7 +37,8 @@ void for_each_run(const Features& table, Workers& workers, const Visit& visit) {
     }
   };
   // Long stretches keep two threads from clearing the same page of a fresh result.
-  workers.run_ranges(tiles, 1 + tiles / (Index{4} * workers.size()), visit_tiles, 1);
+  constexpr Index stretches_a_worker = 4;
+  workers.run_ranges(tiles, 1 + tiles / (stretches_a_worker * workers.size()), visit_tiles, 1);
 }
 
 /// Writes `change(cell)` for each cell, and returns whether any result is infinite.
