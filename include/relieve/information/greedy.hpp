@@ -145,10 +145,11 @@ class Greedy {
     return first_contender_from(tied_with(best));
   }
 
-  [[nodiscard]] bool starts_panel(Index column) const { return column >= panel_width && panels_; }
+  [[nodiscard]] bool starts_panel(Index column) const {
+    return panels_ && (column >= panel_width || panels_->are_brief());
+  }
 
-  /// The first heats are small, because they have no good score to beat yet. If there are panels, each of
-  /// them but the first is a heat.
+  /// The first heats are small, because they have no good score to beat yet. Otherwise a panel is a heat.
   [[nodiscard]] Index end_of_heat(Index first) const {
     constexpr Index columns_to_grow = 16;
     if (starts_panel(first)) return first + panel_width;

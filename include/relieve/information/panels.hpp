@@ -47,13 +47,15 @@ namespace relieve::detail {
 /// A table's panels, each made when it is first wanted. A panel serves one thread at a time.
 class Panels {
  public:
-  /// Whether panels could repay their memory, with enough of them to share among the workers.
+  /// Whether panels could repay their memory. Unless they are brief, there must be enough to share among the
+  /// workers.
   static bool suit(const CodedTable& table, Index workers) {
     constexpr Index most_rows = 1 << 15;  // or else a panel is far larger than the cache
-    constexpr Index fewest_panels = 8;
-    constexpr Index fewest_planes = 3;  // or else a byte takes several times their memory
+    constexpr Index fewest_planes = 3;    // or else a byte takes several times their memory
+    constexpr Index fewest_long_panels = 8;
+    const Index fewest = table.rows() <= brief_rows ? 1 : std::max(fewest_long_panels, 2 * workers);
     return table.rows() <= most_rows && table.total_planes() > fewest_planes * table.cols() &&
-           table.cols() / panel_width >= std::max(fewest_panels, 2 * workers);
+           table.cols() / panel_width >= fewest;
   }
 
   /// They will meet about `sweeps` partners.
@@ -69,6 +71,9 @@ class Panels {
       if (table[column].planes != nullptr) levels = std::max(levels, table[column].levels);
     }
   }
+
+  /// Whether a panel takes so little time that one counted in vain does not matter.
+  [[nodiscard]] bool are_brief() const { return table_->rows() <= brief_rows; }
 
   /// Lists the partner's rows, unless no usual panel would be the quickest way to count against it.
   void prepare(Partner& partner) const {
@@ -99,6 +104,8 @@ class Panels {
   }
 
  private:
+  static constexpr Index brief_rows = 2048;
+
   [[nodiscard]] Index break_even_of(Index levels, const Partner& partner) const {
     const auto cells = static_cast<double>(partner.sizes.size());
     return 1 + static_cast<Index>(panel_width * costs_.in_panel(levels, cells) /
