@@ -65,8 +65,8 @@ class Ledger {
   }
 
   /// For a stream of pairs too long to hold. It sums them at once where it can.
-  void add_many(PairSpan pairs, Index count) {
-    is_deferring_ = is_deferring_ && can_defer(pairs_.size() + count);
+  void add_many(PairSpan pairs) {
+    is_deferring_ = is_deferring_ && can_defer(pairs_.size() + pairs.size());
     if (is_deferring_ || job_->options.contributions) {
       pairs_.add(pairs);
     } else {

@@ -93,11 +93,11 @@ class Surf {
   }
 
   /// A distance equal to a radius but for rounding is neither near nor far.
-  [[nodiscard]] Radii radii_for(const Packet& packet, Sheet& sheet) const {
-    const Moments moments = sheet.measure(0, points().size());
-    // The error is in the distance, in the mean, and by half in the band.
-    Radii radii{{}, {}, {}, hit_gap_, 2.5 * sheet.error()};
+  [[nodiscard]] Radii radii_for(const Packet& packet, const Sheet& sheet, const Moments& moments) const {
+    Radii radii{{}, {}, {}, {}, hit_gap_};
     for (Index lane = 0; lane < packet_size; ++lane) {
+      // The error is in the distance, in the mean, and by half in the band.
+      radii.doubt[lane] = 2.5 * sheet.error(lane);
       const double middle = variant_.has_own_radius ? moments.mean(lane) : sheet.in_own_unit(radius_);
       const double band = (variant_.has_own_radius ? moments.deviation(lane) / 2 : 0) +
                           middle * tie_tolerance + std::numeric_limits<double>::min();
@@ -108,18 +108,20 @@ class Surf {
     return radii;
   }
 
-  /// Fills the map from rounded distances, and from exact ones if those leave any doubt.
+  /// Fills the map from rounded distances, and from exact ones for the queries that those leave in doubt.
   Radii find_zones(const Packet& packet, Sheet& sheet, ZoneMap& map) const {
-    for (bool may_round = true;; may_round = false) {
-      sheet.aim(packet, may_round);
-      const Radii radii = radii_for(packet, sheet);
-      bool is_in_doubt = map.fill(sheet.distances(), point_targets_.data(), radii);
+    sheet.aim(packet, true);
+    for (Moments moments = sheet.measure(0, points().size());;) {
+      const Radii radii = radii_for(packet, sheet, moments);
+      std::uint32_t in_doubt = map.fill(sheet.distances(), point_targets_.data(), radii);
       for (int lane = 0; lane < packet.count; ++lane) {
         const double to_copies = sheet.copy_distances()[lane];
-        is_in_doubt |= std::min(std::abs(to_copies - radii.near[lane]),
-                                std::abs(to_copies - radii.far[lane])) <= radii.doubt;
+        const double clearance =
+            std::min(std::abs(to_copies - radii.near[lane]), std::abs(to_copies - radii.far[lane]));
+        in_doubt |= clearance < radii.doubt[lane] ? 1U << lane : 0;
       }
-      if (sheet.error() == 0 || !is_in_doubt) return radii;
+      if (in_doubt == 0) return radii;
+      moments = sheet.sharpen(in_doubt);
     }
   }
 

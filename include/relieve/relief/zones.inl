@@ -1,44 +1,97 @@
 // Sorting points into each query's zones.
 
-/// Finds the zones of `count` points, 64 at most, and returns whether any is within `radii.doubt` of a
-/// radius.
-inline bool find_zones(const double* distances, const double* targets, Index count, const Radii& radii,
-                       Zones& zones) {
-  auto clearance = splat<Doubles>(infinity);
-  for (Index lane = 0; lane < packet_size; lane += lanes<Doubles>) {
-    const auto near_radius = load<Doubles>(&radii.near[lane]);
-    const auto far_radius = load<Doubles>(&radii.far[lane]);
-    const auto target = load<Doubles>(&radii.targets[lane]);
-    const auto hit_gap = splat<Doubles>(radii.hit_gap);
-    Longs near{};
-    Longs far{};
-    Longs hit{};
-    auto closest = splat<Doubles>(infinity);
-    for (Index at = 0; at < count; ++at) {
-      const auto bit = splat<Longs>(static_cast<std::int64_t>(std::uint64_t{1} << at));
-      const auto distance = load<Doubles>(distances + at * packet_size + lane);
-      near = distance <= near_radius ? near | bit : near;
-      far = far_radius <= distance ? far | bit : far;
-      hit = abs(target - targets[at]) <= hit_gap ? hit | bit : hit;
-      closest = min(min(abs(distance - near_radius), abs(distance - far_radius)), closest);
+/// A bit for each of `count` points, 64 at most, that is no farther than the radius, or with `Far` no nearer.
+/// Returns a bit for each query for which some point would change sides within its doubt.
+template <bool Far>
+inline std::uint32_t mark_side(const double* distances, Index count, const PerQuery& radius,
+                               const PerQuery& doubt, PointBits& bits) {
+  constexpr Index across = 2;
+  constexpr Index width = lanes<Doubles>;
+  std::uint32_t in_doubt = 0;
+  for (Index first = 0; first < packet_size; first += across * width) {
+    Doubles edges[across][2];
+    Longs sides[across][2] = {};
+    RELIEVE_UNROLL
+    for (Index v = 0; v < across; ++v) {
+      edges[v][0] = load<Doubles>(&radius[first + v * width]) - load<Doubles>(&doubt[first + v * width]);
+      edges[v][1] = load<Doubles>(&radius[first + v * width]) + load<Doubles>(&doubt[first + v * width]);
     }
-    store(&zones[near_miss][lane], near & ~hit);
-    store(&zones[near_hit][lane], near & hit);
-    store(&zones[far_miss][lane], far & ~hit);
-    store(&zones[far_hit][lane], far & hit);
-    clearance = min(closest, clearance);
+    Longs bit = Longs{} + 1;
+    for (Index at = 0; at < count; ++at, bit <<= 1) {
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 2 * across; ++cell) {
+        const auto distance = load<Doubles>(distances + at * packet_size + first + cell / 2 * width);
+        const Doubles edge = edges[cell / 2][cell % 2];
+        Longs& side = sides[cell / 2][cell % 2];
+        side = (Far ? edge <= distance : distance <= edge) ? side | bit : side;
+      }
+    }
+    RELIEVE_UNROLL
+    for (Index v = 0; v < across; ++v) {
+      store(&bits[first + v * width], sides[v][0]);
+      in_doubt |= at_most(sides[v][0] == sides[v][1] ? splat<Doubles>(1.0) : Doubles{}, Doubles{})
+                  << (first + v * width);
+    }
   }
-  return at_most(clearance, splat<Doubles>(radii.doubt)) != 0;
+  return in_doubt;
 }
 
-inline Index count_members(const Zones* zones, Index words, int zone, int lane) {
-  Index count = 0;
-  for (Index word = 0; word < words; ++word) count += __builtin_popcountll(zones[word][zone][lane]);
-  return count;
+inline Longs mark_hits(const double* targets, Index count, Doubles own, double hit_gap) {
+  // Classes come one after another.
+  if (hit_gap == 0 && targets[0] == targets[count - 1]) return own == targets[0];
+  Longs hits{};
+  Longs bit = Longs{} + 1;
+  for (Index at = 0; at < count; ++at, bit <<= 1)
+    hits = abs(own - targets[at]) <= hit_gap ? hits | bit : hits;
+  return hits;
 }
 
-/// Writes the rows of the points whose bits are set, and returns the end.
-inline Id* list_members(std::uint64_t bits, const Point* points, Id* rows) {
-  for (; bits != 0; bits &= bits - 1) *rows++ = points[__builtin_ctzll(bits)].row;
-  return rows;
+/// Finds the zones of `count` points, 64 at most, and returns a bit for each query in doubt.
+inline std::uint32_t find_zones(const double* distances, const double* targets, Index count,
+                                const Radii& radii, Zones& zones) {
+  PointBits near;
+  PointBits far{};
+  std::uint32_t in_doubt = mark_side<false>(distances, count, radii.near, radii.doubt, near);
+  if (radii.far[0] < infinity) in_doubt |= mark_side<true>(distances, count, radii.far, radii.doubt, far);
+  for (Index lane = 0; lane < packet_size; lane += lanes<Doubles>) {
+    const Longs hits = mark_hits(targets, count, load<Doubles>(&radii.targets[lane]), radii.hit_gap);
+    store(&zones[near_miss][lane], load<Longs>(&near[lane]) & ~hits);
+    store(&zones[near_hit][lane], load<Longs>(&near[lane]) & hits);
+    store(&zones[far_miss][lane], load<Longs>(&far[lane]) & ~hits);
+    store(&zones[far_hit][lane], load<Longs>(&far[lane]) & hits);
+  }
+  return in_doubt;
+}
+
+inline void count_points(const Zones* zones, Index words, PerZone& counts) {
+  for (int zone = 0; zone < zone_count; ++zone) {
+    for (Index lane = 0; lane < packet_size; lane += lanes<Longs>) {
+      Longs count{};
+      for (Index word = 0; word < words; ++word) count += count_bits(load<Longs>(&zones[word][zone][lane]));
+      store(&counts[zone][lane], __builtin_convertvector(count, Doubles));
+    }
+  }
+}
+
+/// Writes a fan for each query and zone that has any of the stretch's single rows, and returns the fans' end.
+inline Fan* list_fans(const Stretch& stretch, const Batch& batch, const PerZone& weights, Fan* fans,
+                      Id* others) {
+  for (int zone = 0; zone < zone_count; ++zone) {
+    Longs any{};
+    for (Index word = 0; word < stretch.words; ++word) {
+      for (Index lane = 0; lane < packet_size; lane += lanes<Longs>)
+        any |= load<Longs>(&stretch.zones[word][zone][lane]);
+    }
+    if (sum_lanes(count_bits(any)) == 0) continue;
+    for (int lane = 0; lane < batch.count; ++lane) {
+      const Id* start = others;
+      for (Index word = 0; word < stretch.words; ++word) {
+        others = list_chosen(stretch.zones[word][zone][lane] & stretch.singles[word],
+                             stretch.rows + 64 * word, others);
+      }
+      *fans = {batch.queries[lane].row, static_cast<Id>(others - start), weights[zone][lane], 0};
+      fans += others != start ? 1 : 0;
+    }
+  }
+  return fans;
 }

@@ -1,4 +1,4 @@
-// Manhattan distances good to eight digits, at a third of the cost of exact ones. That is nearly always
+// Manhattan distances good to seven digits, at a third of the cost of exact ones. That is nearly always
 // enough to tell which side of a radius every row lies on.
 #pragma once
 
@@ -9,13 +9,6 @@
 #include <vector>
 
 #include "relieve/search/coded_rows.hpp"
-
-namespace relieve::detail {
-
-/// This many codes add up to less than 2^32.
-inline constexpr Index fine_run = 16;
-
-}  // namespace relieve::detail
 
 #define RELIEVE_KERNELS "relieve/search/fine_codes.inl"
 #include "relieve/simd/each_set.inl"
@@ -28,12 +21,12 @@ class FineCodes : public CodedRows {
   /// radius.
   static bool suits(const DenseSpace& space) {
     return space.metric() == Metric::manhattan && space.ruler().numeric_slots == space.cols() &&
-           space.cols() >= 8 && space.cols() < fine_run << 15U &&
-           static_cast<double>(space.rows()) * std::sqrt(space.cols()) < 1e6;
+           space.cols() >= 4 && static_cast<double>(space.rows()) * std::sqrt(space.cols()) < 1e6;
   }
 
   FineCodes(const DenseSpace& space, const Points& points, Workers& workers)
-      : gain_((0x1p32 / fine_run - 1) / widest_term(space)),
+      : run_(std::min<Index>(space.cols(), 32)),
+        gain_(std::floor(INT32_MAX / run_) / widest_term(space)),
         sums_(points.size() + tile_rows),
         measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_fine)) {
     const std::vector<double> gains = gains_for(space, gain_);
@@ -56,10 +49,11 @@ class FineCodes : public CodedRows {
                double* out) const {
     std::array<double, packet_size> query_sums{};
     for (Index lane = 0; lane < packet_size; ++lane) query_sums[lane] = sums_[packet.points[lane]];
-    measure_(queries, query_sums.data(), words_of(first), &sums_[first], stride(), count, out);
+    measure_(queries, query_sums.data(), words_of(first), &sums_[first], stride(), run_, count, out);
   }
 
  private:
+  Index run_;  ///< this many codes add up to less than 2^31
   double gain_;
   double error_ = 0;
   std::vector<double> sums_;

@@ -1,4 +1,4 @@
-// Manhattan distance on 28-bit codes, by |a - b| = a + b - 2 min(a, b).
+// Manhattan distance on codes of 26 bits or more, by |a - b| = a + b - 2 min(a, b).
 
 struct AddFineOverlap {
   Uints operator()(Uints total, Uints a, Uints b) const {
@@ -6,39 +6,29 @@ struct AddFineOverlap {
   }
 };
 
-inline Doubles widen_ints(const std::uint32_t* values) {
-  return __builtin_convertvector(load<HalfInts>(values), Doubles);
-}
-
 inline void measure_fine_tile(const std::uint32_t* queries, const double* query_sums,
-                              const std::uint32_t* rows, const double* row_sums, Index stride, double* out) {
-  // The upper and lower 16 bits of each run's overlap are summed apart, so that neither overflows.
-  std::uint32_t halves[2][tile_height][tile_width];
-  for (Index first = 0; first < stride; first += fine_run) {
-    Uints sums[tile_height][2] = {};
-    run_tile(sums, queries, rows, stride, first, std::min(first + fine_run, stride), AddFineOverlap());
+                              const std::uint32_t* rows, const double* row_sums, Index stride, Index run,
+                              double* out) {
+  for (Index first = 0; first < stride; first += run) {
+    Uints overlaps[tile_height][2] = {};
+    run_tile(overlaps, queries, rows, stride, first, std::min(first + run, stride), AddFineOverlap());
     RELIEVE_UNROLL
-    for (Index cell = 0; cell < 2 * tile_height; ++cell) {
-      std::uint32_t* upper = halves[0][cell / 2] + cell % 2 * lanes<Uints>;
-      std::uint32_t* lower = halves[1][cell / 2] + cell % 2 * lanes<Uints>;
-      store(upper, (first > 0 ? load<Uints>(upper) : Uints{}) + (sums[cell / 2][cell % 2] >> 16U));
-      store(lower, (first > 0 ? load<Uints>(lower) : Uints{}) + (sums[cell / 2][cell % 2] & 0xffffU));
-    }
-  }
-  for (Index r = 0; r < tile_height; ++r) {
-    RELIEVE_UNROLL
-    for (Index lane = 0; lane < tile_width; lane += lanes<Doubles>) {
-      const Doubles overlap = widen_ints(halves[0][r] + lane) * 65536 + widen_ints(halves[1][r] + lane);
-      store(out + r * packet_size + lane, load<Doubles>(query_sums + lane) + row_sums[r] - 2 * overlap);
+    for (Index cell = 0; cell < 4 * tile_height; ++cell) {
+      const Index lane = cell % 4 * lanes<Doubles>;
+      double* distances = out + cell / 4 * packet_size + lane;
+      const Doubles so_far =
+          first > 0 ? load<Doubles>(distances) : load<Doubles>(query_sums + lane) + row_sums[cell / 4];
+      store(distances, multiply_add(widen_half(as<Ints>(overlaps[cell / 4][cell / 2 % 2]), cell % 2),
+                                    splat<Doubles>(-2.0), so_far));
     }
   }
 }
 
 inline void measure_fine(const std::uint32_t* queries, const double* query_sums, const std::uint32_t* rows,
-                         const double* row_sums, Index stride, Index count, double* out) {
+                         const double* row_sums, Index stride, Index run, Index count, double* out) {
   for (Index row = 0; row < count; row += tile_height) {
     for (Index lane = 0; lane < packet_size; lane += tile_width) {
-      measure_fine_tile(queries + lane, query_sums + lane, rows + row * stride, row_sums + row, stride,
+      measure_fine_tile(queries + lane, query_sums + lane, rows + row * stride, row_sums + row, stride, run,
                         out + row * packet_size + lane);
     }
   }

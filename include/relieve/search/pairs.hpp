@@ -27,6 +27,12 @@ struct PairSpan {
   const Fan* first;
   const Fan* last;
   const Id* others;
+
+  [[nodiscard]] Index size() const {
+    Index count = 0;
+    for (const Fan* fan = first; fan != last; ++fan) count += fan->count;
+    return count;
+  }
 };
 
 class Pairs {
@@ -55,10 +61,8 @@ class Pairs {
   }
 
   void add(PairSpan more) {
-    Index count = 0;
-    for (const Fan* fan = more.first; fan != more.last; ++fan) count += fan->count;
     fans_.insert(fans_.end(), more.first, more.last);
-    others_.insert(others_.end(), more.others, more.others + count);
+    others_.insert(others_.end(), more.others, more.others + more.size());
   }
 
   void clear() {

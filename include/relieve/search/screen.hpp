@@ -26,6 +26,11 @@ inline constexpr int short_margin_limit = 160;
 struct Packet {
   std::array<Id, packet_size> points;
   int count;
+
+  /// Whether any may be among `size` points from `first` on. They are in ascending order.
+  [[nodiscard]] bool may_hold(Index first, Index size) const {
+    return points.back() >= first && points.front() < first + size;
+  }
 };
 
 /// The packet of `count` queries, from 1 to `packet_size`, whose points are `point_of(0)` and on.

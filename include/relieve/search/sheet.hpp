@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "relieve/search/fine_codes.hpp"
 #include "relieve/search/index.hpp"
@@ -70,6 +71,7 @@ class Sheet {
   void aim(const Packet& packet, bool may_round) {
     packet_ = packet;
     is_rounded_ = may_round && maker_->fine_;
+    rounded_lanes_ = is_rounded_ ? ~0U : 0;
     if (is_rounded_) return maker_->fine_->transpose(packet, coded_queries_);
     if (maker_->bits_) return maker_->bits_->aim(packet, coded_queries_);
     if (maker_->dense_ == nullptr) return;
@@ -82,7 +84,9 @@ class Sheet {
     }
   }
 
-  [[nodiscard]] double error() const { return is_rounded_ ? maker_->fine_->error() : 0; }
+  [[nodiscard]] double error(Index lane) const {
+    return (rounded_lanes_ >> lane & 1U) != 0 ? maker_->fine_->error() : 0;
+  }
   /// A distance from an exact sheet, in this sheet's unit.
   [[nodiscard]] double in_own_unit(double exact) const {
     return is_rounded_ ? exact * maker_->fine_->gain() : exact;
@@ -91,16 +95,48 @@ class Sheet {
   /// Measures points [first, last), and returns the moments of the distances to their rows.
   Moments measure(Index first, Index last) {
     distances_.reserve((last - first + tile_rows) * packet_size);
+    return survey(first, last, [&](Index start, Index count, double* out) { fill(start, count, out); });
+  }
+
+  /// After `measure` of all points: makes these queries' distances exact, and returns the moments again.
+  Moments sharpen(std::uint32_t lanes) {
+    const std::uint32_t stale = lanes & std::exchange(rounded_lanes_, rounded_lanes_ & ~lanes);
+    std::array<Id, chunk> rows{};
+    std::array<double, chunk> exact{};
+    const PerQuery copy_distances = copy_distances_;
+    return survey(0, points_->size(), [&](Index start, Index count, double* out) {
+      for (Index at = 0; at < count; ++at) rows[at] = (*points_)[start + at].row;
+      for (Index lane = 0; lane < packet_size; ++lane) {
+        const Index own = packet_.points[lane] - start;
+        if (own >= 0 && own < count) out[own * packet_size + lane] = copy_distances[lane];
+        if ((stale >> lane & 1U) == 0) continue;
+        maker_->dense_->measure((*points_)[packet_.points[lane]].row, rows.data(), count, exact.data());
+        for (Index at = 0; at < count; ++at) out[at * packet_size + lane] = in_own_unit(exact[at]);
+      }
+    });
+  }
+
+  /// `packet_size` for each point measured. NaN stands for the query's own point and its group.
+  [[nodiscard]] const double* distances() const { return distances_.data(); }
+
+  /// The other rows of a query's own point, and their distance from it: NaN if none counts.
+  [[nodiscard]] Id copies(Index lane) const { return (*points_)[packet_.points[lane]].count - 1; }
+  [[nodiscard]] const PerQuery& copy_distances() const { return copy_distances_; }
+
+ private:
+  static constexpr Index chunk = 64;
+
+  template <class Fill>
+  Moments survey(Index first, Index last, Fill fill_chunk) {
     copy_distances_.fill(missing);
     Moments moments{};
     const auto add = RELIEVE_KERNEL(maker_->set_, add_moments);
     for (Index start = first; start < last; start += chunk) {
       const Index count = std::min(chunk, last - start);
       double* distances = &distances_[(start - first) * packet_size];
-      fill(start, count, distances);
-      if (start == first) std::copy_n(distances, packet_size, moments.origins.begin());
-      bar(start, count, distances);
-      add(distances, &(*points_)[start], count, moments);
+      fill_chunk(start, count, distances);
+      if (start == first) set_origins(distances, count, moments.origins);
+      add(distances, &(*points_)[start], count, bar(start, count, distances), moments);
     }
     for (Index lane = 0; lane < packet_size; ++lane) {
       if (std::isnan(copy_distances_[lane])) continue;
@@ -112,14 +148,11 @@ class Sheet {
     return moments;
   }
 
-  /// `packet_size` for each point measured. NaN stands for the query's own point and its group.
-  [[nodiscard]] const double* distances() const { return distances_.data(); }
-  /// The other rows of a query's own point, and their distance from it: NaN if none counts.
-  [[nodiscard]] Id copies(Index lane) const { return (*points_)[packet_.points[lane]].count - 1; }
-  [[nodiscard]] const PerQuery& copy_distances() const { return copy_distances_; }
-
- private:
-  static constexpr Index chunk = 64;
+  static void set_origins(const double* distances, Index count, PerQuery& origins) {
+    for (Index at = count * packet_size - 1; at >= 0; --at) {
+      if (!std::isnan(distances[at])) origins[at % packet_size] = distances[at];
+    }
+  }
 
   const double* cells_of(Index point, Index place) {
     const Index cols = maker_->dense_->cols();
@@ -160,8 +193,10 @@ class Sheet {
     squares = squares.sqrt();
   }
 
-  void bar(Index first, Index count, double* distances) {
+  /// Returns false if it is sure that no distance is barred.
+  bool bar(Index first, Index count, double* distances) {
     const std::vector<int>& groups = maker_->index_->groups();
+    if (groups.empty() && !packet_.may_hold(first, count)) return false;
     for (Index lane = 0; lane < packet_size; ++lane) {
       const Id own = packet_.points[lane];
       for (Index at = 0; at < count && !groups.empty(); ++at) {
@@ -171,12 +206,14 @@ class Sheet {
       const double distance = std::exchange(distances[(own - first) * packet_size + lane], missing);
       if (copies(lane) > 0) copy_distances_[lane] = distance;
     }
+    return true;
   }
 
   const SheetMaker* maker_;
   const Points* points_;
   Packet packet_{};
   bool is_rounded_ = false;
+  std::uint32_t rounded_lanes_ = 0;
   PerQuery copy_distances_{};
   Buffer<double> distances_;
   Buffer<double> queries_;

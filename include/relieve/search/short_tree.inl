@@ -56,6 +56,7 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
     for (int i = 0; i < facet_slots; ++i) {
       if (first + i == slots) break;
       const Shorts query = short_queries(queries, first + i, lane);
+      const auto bit = static_cast<std::int16_t>(1 << i);
       RELIEVE_UNROLL
       for (Index side = 0; side < 2; ++side) {
         const Shorts low = short_lanes(boxes[2 * side * stride + first + i]);
@@ -64,7 +65,7 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
 
         const auto is_below = query - low < high - query;
         to_facet[side] = is_below ? to_facet[side] - as<Ushorts>(query) : to_facet[side];
-        places[side] = is_below ? places[side] + static_cast<std::int16_t>(1 << i) : places[side];
+        places[side] = is_below ? places[side] + bit : places[side];
       }
     }
     RELIEVE_UNROLL

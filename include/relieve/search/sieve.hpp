@@ -225,8 +225,7 @@ class Sieve {
 
   void bar(Index first, Index count, void* keys) const {
     for (const Bar& bar : *bars_) kernels_.apply_bar(bar, first, count, keys);
-    if (packet_.points.back() >= first && packet_.points.front() < first + count)
-      bar_self(first, count, keys);
+    if (packet_.may_hold(first, count)) bar_self(first, count, keys);
   }
 
   /// A query meets its own point only if that has other rows.

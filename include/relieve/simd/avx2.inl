@@ -75,3 +75,8 @@ inline std::int32_t* put_chosen(std::int32_t* out, Ints v, std::uint32_t bits) {
   store(out, _mm256_permutevar8x32_epi32(as<__m256i>(v), as<__m256i>(order)));
   return out + __builtin_popcount(bits);
 }
+
+inline Doubles widen_half(Ints v, Index half) {
+  return _mm256_cvtepi32_pd(half == 0 ? _mm256_castsi256_si128(as<__m256i>(v))
+                                      : _mm256_extracti128_si256(as<__m256i>(v), 1));
+}

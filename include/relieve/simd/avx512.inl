@@ -57,3 +57,8 @@ inline std::int32_t* put_chosen(std::int32_t* out, Ints v, std::uint32_t bits) {
   store(out, _mm512_maskz_compress_epi32(static_cast<__mmask16>(bits), as<__m512i>(v)));
   return out + __builtin_popcount(bits);
 }
+
+inline Doubles widen_half(Ints v, Index half) {
+  return _mm512_cvtepi32_pd(half == 0 ? _mm512_castsi512_si256(as<__m512i>(v))
+                                      : _mm512_extracti64x4_epi64(as<__m512i>(v), 1));
+}

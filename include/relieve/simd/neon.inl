@@ -45,3 +45,7 @@ inline Shorts look_up(const std::int16_t* table, Shorts places) {
   return as<Shorts>(vqtbl4q_u8(load<uint8x16x4_t>(table), bytes) |
                     vqtbl4q_u8(load<uint8x16x4_t>(table + 32), bytes - 64));
 }
+
+inline Doubles widen_half(Ints v, Index half) {
+  return __builtin_convertvector(HalfInts{v[2 * half], v[2 * half + 1]}, Doubles);
+}

@@ -66,3 +66,7 @@ inline Shorts look_up(const std::int16_t* table, Shorts places) {
   return Shorts{table[places[0]], table[places[1]], table[places[2]], table[places[3]],
                 table[places[4]], table[places[5]], table[places[6]], table[places[7]]};
 }
+
+inline Doubles widen_half(Ints v, Index half) {
+  return __builtin_convertvector(HalfInts{v[2 * half], v[2 * half + 1]}, Doubles);
+}

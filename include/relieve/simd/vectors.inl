@@ -14,6 +14,7 @@
 //   look_up(table, places)           the Shorts at these places in a table of 64
 //   put_chosen(out, v, bits)         writes a vector that starts with the chosen lanes of Ints; returns their
 //   end widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
+//   widen_half(v, half)              Doubles from the first or second half of Ints
 //   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
@@ -79,14 +80,21 @@ inline Vector counting_from(int first) {
   return numbers + static_cast<std::decay_t<decltype(numbers[0])>>(first);
 }
 
-/// Writes `first + i` for each set bit i, and returns the end. May write a vector more.
-inline std::int32_t* list_bits(std::uint64_t bits, std::int32_t first, std::int32_t* out) {
+/// Writes those of 64 items whose bits are set, and returns the end. May write a vector more.
+inline std::int32_t* list_chosen(std::uint64_t bits, const std::int32_t* items, std::int32_t* out) {
   if constexpr (lanes<Ints> < 16) {
-    for (; bits != 0; bits &= bits - 1) *out++ = first + __builtin_ctzll(bits);
+    for (; bits != 0; bits &= bits - 1) *out++ = items[__builtin_ctzll(bits)];
   } else {
     RELIEVE_UNROLL
-    for (int at = 0; at < 64; at += 16)
-      out = put_chosen(out, counting_from<Ints>(at) + first, bits >> at & 0xffffU);
+    for (int at = 0; at < 64; at += 16) out = put_chosen(out, load<Ints>(items + at), bits >> at & 0xffffU);
   }
   return out;
+}
+
+/// The same for the 64 numbers from `first` on.
+inline std::int32_t* list_bits(std::uint64_t bits, std::int32_t first, std::int32_t* out) {
+  std::int32_t numbers[64];
+  RELIEVE_UNROLL
+  for (int at = 0; at < 64; at += lanes<Ints>) store(numbers + at, counting_from<Ints>(at) + first);
+  return list_chosen(bits, numbers, out);
 }
