@@ -34,8 +34,9 @@ struct Case {
 
   void time(benchmark::State& state) const {
     reset_peak_memory();
-    for ([[maybe_unused]] auto round : state)
+    for ([[maybe_unused]] auto round : state) {
       benchmark::DoNotOptimize(weigh(table, target, method, options).weights[0]);
+    }
     state.counters["peak_MB"] = peak_megabytes();
   }
 
@@ -78,8 +79,9 @@ void outliers_kept(Case& job) {
 
 void duplicates(Case& job) {
   job.change_cells([random = Random(5)](Eigen::MatrixXd& cells) mutable {
-    for (Index row = cells.rows() / 10; row < cells.rows(); ++row)
+    for (Index row = cells.rows() / 10; row < cells.rows(); ++row) {
       cells.row(row) = cells.row(random.below(cells.rows() / 10));
+    }
   });
 }
 
@@ -111,8 +113,9 @@ void sampled(Case& job) { job.options.sampler = uniform_sampler(500); }
 template <ReliefMethod Method>
 void use(Case& job) {
   job.method = Method;
-  if (Method == ReliefMethod::rrelieff || Method == ReliefMethod::quartile)
+  if (Method == ReliefMethod::rrelieff || Method == ReliefMethod::quartile) {
     job.target = amounts(signal_of(job.table));
+  }
 }
 
 template <InstructionSet Set>
@@ -173,8 +176,9 @@ void scale_genotypes(benchmark::State& state, ReliefMethod method) {
   constexpr std::int8_t no_call = -1;
   auto calls = genotypes<std::int8_t>(state.range(0), state.range(1));
   Random random(6);
-  for (Index gaps = calls.size() / 100; gaps > 0; --gaps)
+  for (Index gaps = calls.size() / 100; gaps > 0; --gaps) {
     calls(random.below(calls.rows()), random.below(calls.cols())) = no_call;
+  }
   Case job(Features(calls).with_missing_code(no_call));
   job.method = method;
   job.time(state);
@@ -190,8 +194,9 @@ void scale_sparse(benchmark::State& state, void (*alter)(Case&)) {
   Random random(7);
   std::vector<Eigen::Triplet<double>> cells;
   for (int row = 0; row < state.range(0); ++row) {
-    for (int cell = 0; cell < 100; ++cell)
+    for (int cell = 0; cell < 100; ++cell) {
       cells.emplace_back(row, random.below(state.range(1)), random.uniform());
+    }
   }
   Eigen::SparseMatrix<double> stored(state.range(0), state.range(1));
   stored.setFromTriplets(cells.begin(), cells.end());

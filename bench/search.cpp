@@ -13,8 +13,9 @@ void search(benchmark::State& state, Search method) {
   const Classes labels = relief_tables::labels_of(table);
   ReliefOptions options;
   options.search = method;
-  for ([[maybe_unused]] auto round : state)
+  for ([[maybe_unused]] auto round : state) {
     benchmark::DoNotOptimize(relieff(table, labels, options).weights[0]);
+  }
 }
 
 template <int MostRows>

@@ -74,6 +74,17 @@ TEST_CASE("a ranking puts ties in column order and NaN last") {
   Eigen::VectorXd scores(5);
   scores << detail::missing, 1, 2, 1, -detail::infinity;
   CHECK(ranking_of(scores) == std::vector<Index>{2, 1, 3, 4, 0});
+  Random random(1);
+  for (const Index count : {0, 1, 63, 64, 3000}) {
+    scores.resize(count);
+    for (double& score : scores)
+      score = (random.below(2) == 0 ? 1 : -1) *
+              std::ldexp(random.below(9), static_cast<int>(random.below(2300)) - 1150);
+    std::vector<Index> expected = detail::first_numbers(count);
+    std::stable_sort(expected.begin(), expected.end(),
+                     [&](Index a, Index b) { return scores[a] > scores[b]; });
+    CHECK(ranking_of(scores) == expected);
+  }
 }
 
 TEST_CASE("random whole numbers are even, and streams differ") {

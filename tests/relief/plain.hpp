@@ -88,8 +88,9 @@ class Relief {
         n_(table.rows()),
         y_(n_),
         distances_(n_, n_) {
-    for (Index j = 0; j < table.cols(); ++j)
+    for (Index j = 0; j < table.cols(); ++j) {
       columns_.emplace_back(table.column(j), table.is_categorical(j), options);
+    }
     for (Index i = 0; i < n_; ++i) {
       y_[i] = target.is_classes() ? target.codes()[i] : target.values()[i];
       for (Index j = 0; j <= i; ++j) distances_(i, j) = distances_(j, i) = distance(i, j);

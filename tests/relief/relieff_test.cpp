@@ -21,8 +21,9 @@ std::vector<Index> top_of(const std::vector<Index>& ranking, Index count) {
 
 std::vector<ReliefMethod> methods_for(const Target& target) {
   using M = ReliefMethod;
-  if (target.is_classes())
+  if (target.is_classes()) {
     return {M::relief, M::relieff, M::surf, M::surfstar, M::multisurf, M::multisurfstar};
+  }
   return {M::rrelieff, M::quartile, M::surf, M::surfstar, M::multisurf, M::multisurfstar};
 }
 
@@ -66,8 +67,9 @@ TEST_CASE("a row a hair inside MultiSURF's radius is near, and a hair outside is
   };
   double inside = 0.1;
   double outside = 0.9;
-  while (outside - inside > 1e-11)
+  while (outside - inside > 1e-11) {
     (is_near((inside + outside) / 2, Search::naive) ? inside : outside) = (inside + outside) / 2;
+  }
   CHECK(is_near(inside - 1e-11, Search::scan));
   CHECK_FALSE(is_near(outside + 1e-11, Search::scan));
 }
@@ -203,8 +205,9 @@ TEST_CASE("the target's unit does not matter to its quartiles") {
 TEST_CASE("unscaled columns of very different sizes find the naive search's neighbours") {
   Random random(15);
   Eigen::MatrixXd cells(200, 101);
-  for (double& cell : cells.reshaped())
+  for (double& cell : cells.reshaped()) {
     cell = random.below(4) == 0 ? tables::nan : static_cast<double>(random.below(2));
+  }
   const Target target = tables::uneven_classes(200, random);
   std::vector<Index> categorical = detail::first_numbers(100);
   ReliefOptions options;

@@ -157,17 +157,19 @@ TEST_CASE("the 8-bit screen finds the naive search's neighbours, also where its 
       cells = (cells.array() * 40 + 128).max(0).min(255);
       cells.row(0).setConstant(100.49);
       for (Index row = 1; row < 80; ++row) {
-        for (Index j = 0; j < 64; ++j)
+        for (Index j = 0; j < 64; ++j) {
           cells(row, j) =
               (row < 40 ? 99.51 : 100.51 + ((row + j) % 4 == 0 ? 0 : 1)) + 1e-5 * static_cast<double>(row);
+        }
       }
     }
     options.search = Search::naive;
     const Eigen::VectorXd expected = relieff(cells, labels, options).weights;
     options.search = Search::scan;
     CHECK(tables::gap_between(relieff(cells, labels, options).weights, expected) < 1e-12);
-    if (detail::resolve({}) != InstructionSet::portable)
+    if (detail::resolve({}) != InstructionSet::portable) {
       CHECK(plan_for(cells).coding == detail::Coding::bytes);
+    }
   }
 }
 

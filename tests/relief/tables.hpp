@@ -66,11 +66,13 @@ inline relieve::Features awkward(Index rows, Index cols, Random& random) {
   std::vector<Index> categorical;
   for (Index j = 0; j < cols; ++j) {
     const Kind kind = is_all_normal ? Kind::normal : static_cast<Kind>(random.below(kinds));
-    if (kind == Kind::small_category || kind == Kind::category || kind == Kind::name)
+    if (kind == Kind::small_category || kind == Kind::category || kind == Kind::name) {
       categorical.push_back(j);
+    }
     const bool has_gaps = random.below(2) == 0;
-    for (double& cell : cells.col(j))
+    for (double& cell : cells.col(j)) {
       cell = has_gaps && random.below(100) < missing_percent ? nan : draw(kind, random);
+    }
   }
   for (Index copies = random.below(3) == 0 ? rows / 2 : 0; copies > 0; --copies) {
     const Index source = random.below(std::min<Index>(rows, 4));

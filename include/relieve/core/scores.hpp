@@ -2,9 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 #include <functional>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "relieve/core/execution.hpp"
@@ -41,26 +44,44 @@ inline Eigen::VectorXd score_with(const Scorer& scorer, const Features& table, c
   return scores;
 }
 
+/// The places of `count` values in the order of the values times `sign`. Ties go to the lower place, and NaN
+/// comes last. A radix sort, which is several times quicker than comparing.
+inline std::vector<Index> order_by(const double* values, Index count, double sign) {
+  struct Entry {
+    std::uint64_t key;
+    Index place;
+  };
+  std::vector<Entry> entries(count);
+  for (Index place = 0; place < count; ++place) {
+    const auto bits = __builtin_bit_cast(std::uint64_t, values[place] == 0 ? 0.0 : sign * values[place]);
+    const std::uint64_t key = bits >> 63U != 0 ? ~bits : bits | std::uint64_t{1} << 63U;
+    entries[place] = {std::isnan(values[place]) ? UINT64_MAX : key, place};
+  }
+  const unsigned digit_bits = count < 64 ? 4 : 8;
+  const std::uint64_t top_digit = (1U << digit_bits) - 1;
+  std::vector<Entry> dealt(count);
+  for (unsigned shift = 0; shift < 64; shift += digit_bits, entries.swap(dealt)) {
+    std::array<Index, 256> starts;  // NOLINT(*-member-init)
+    std::fill_n(starts.begin(), top_digit + 1, 0);
+    for (const Entry& entry : entries) ++starts[entry.key >> shift & top_digit];
+    Index total = 0;
+    for (std::uint64_t digit = 0; digit <= top_digit; ++digit) total += std::exchange(starts[digit], total);
+    for (const Entry& entry : entries) dealt[starts[entry.key >> shift & top_digit]++] = entry;
+  }
+  std::vector<Index> places(count);
+  for (Index at = 0; at < count; ++at) places[at] = entries[at].place;
+  return places;
+}
+
+inline std::vector<Index> ascending_order(const double* values, Index count) {
+  return order_by(values, count, 1);
+}
+
 }  // namespace detail
 
 /// Column numbers from the highest score down. Ties go to the lower column, and NaN comes last.
 inline std::vector<Index> ranking_of(const Eigen::VectorXd& scores) {
-  std::vector<Index> columns = detail::first_numbers(scores.size());
-  std::sort(columns.begin(), columns.end(), [values = scores.data()](Index a, Index b) {
-    if (std::isnan(values[a]) != std::isnan(values[b])) return std::isnan(values[b]);
-    return values[a] > values[b] || (!(values[a] < values[b]) && a < b);
-  });
-  return columns;
+  return detail::order_by(scores.data(), scores.size(), -1);
 }
 
-namespace detail {
-
-/// The places of `count` values from the lowest up. Ties go to the lower place.
-inline std::vector<Index> ascending_order(const double* values, Index count) {
-  Eigen::VectorXd negated(count);
-  for (Index at = 0; at < count; ++at) negated[at] = -values[at];
-  return ranking_of(negated);
-}
-
-}  // namespace detail
 }  // namespace relieve

@@ -101,9 +101,7 @@ class Workers {
     double until;
   };
 
-  void tell(double done) const {
-    if (execution_.progress && !execution_.progress(done)) throw Cancelled();
-  }
+  void tell(double done) const { report_progress(execution_, done); }
 
   [[gnu::noinline]] void run_loop(const Loop& loop) {
     const bool shared = size_ > 1 && loop.tasks > 1;

@@ -32,7 +32,7 @@ RELIEVE_INLINE ReliefResult iterated_relief(const Features& table, const Target&
     if (largest_step <= options.tolerance) break;
   }
   mean.ranking = ranking_of(mean.weights);
-  if (options.progress && !options.progress(1)) throw Cancelled();
+  detail::report_progress(options, 1);
   return mean;
 }
 

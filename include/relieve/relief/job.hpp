@@ -47,8 +47,9 @@ struct Job {
     draws = static_cast<double>(drawn.size());
     for (Index row = 0; row < table.rows(); ++row) {
       rows_not_queried += times[row] == 0 ? 1 : 0;
-      if (part.count > 1 && row * std::min(part.count, max_extent) / table.rows() != part.number)
+      if (part.count > 1 && row * std::min(part.count, max_extent) / table.rows() != part.number) {
         times[row] = 0;
+      }
       queries += times[row] == 0 ? 0 : 1;
     }
   }

@@ -50,8 +50,9 @@ class Ledger {
       pairs_.add_others(found.sure_rows, found.sure_count);
       for (const Neighbor& neighbor : found.others) {
         const double share = neighbor.share * neighbor.copies;
-        if (share != open_share)
+        if (share != open_share) {
           pairs_.open(query.row, share * query.times * miss, share * query.times * hit);
+        }
         open_share = share;
         pairs_.add_other((*points_)[neighbor.point].row);
       }

@@ -66,8 +66,9 @@ inline Totals relieff_totals(const Job& job) {
     const std::vector<int> others = other_classes(job.target, batch.stratum);
     double total = 0;
     for (const int other : others) total += priors[other];
-    for (const int other : others)
+    for (const int other : others) {
       hand.ledger.add_all(batch, hand.finder.find({other}), priors[other] / total, 0);
+    }
   });
 }
 

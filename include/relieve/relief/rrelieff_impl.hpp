@@ -18,8 +18,9 @@ class TargetGaps {
       : points_(&points), values_(tamed_amounts(target)), sorted_(values_.size()), sums_(values_.size()) {
     const CellBounds bounds = bounds_of(values_.data(), size_of(values_));
     for (double& value : values_) value = (value - bounds.low) / (bounds.high - bounds.low);
-    for (Index member = 0; member < size_of(sorted_); ++member)
+    for (Index member = 0; member < size_of(sorted_); ++member) {
       sorted_[member] = values_[points.members()[member]];
+    }
     for (Index point = 0; point < points.size(); ++point) {
       if (points[point].count == 1) continue;
       const auto first = sorted_.begin() + points[point].first;

@@ -31,8 +31,9 @@ class Surf {
         maps_(one_each<ZoneMap>(engine_.workers(), points(), job.options.instruction_set)),
         hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),
         offsets_(job.table.rows()) {
-    for (Index point = 0; point < points().size(); ++point)
+    for (Index point = 0; point < points().size(); ++point) {
       point_targets_.push_back(targets_[points()[point].row]);
+    }
   }
 
   Totals run() {
@@ -155,8 +156,9 @@ class Surf {
     for (Index column = 0; column < job_.table.cols(); ++column) {
       if (engine_.index().space().axes_by_column()[column].is_constant()) continue;
       totals.misses[column] += sum / job_.draws;
-      for (Index row = 0; row < totals.row_misses.rows(); ++row)
+      for (Index row = 0; row < totals.row_misses.rows(); ++row) {
         totals.row_misses(row, column) += offsets_[row] / job_.draws;
+      }
     }
   }
 

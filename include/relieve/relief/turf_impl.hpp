@@ -31,7 +31,7 @@ RELIEVE_INLINE TurfResult turf(const Features& table, const Target& target, cons
     const Execution round = detail::part_of(options, done / work, (done + static_cast<double>(size)) / work);
     const Eigen::VectorXd scores = detail::score_with(scorer, table.take_columns(columns), target, round);
     done += static_cast<double>(size);
-    if (options.progress && !options.progress(done / work)) throw Cancelled();
+    detail::report_progress(options, done / work);
     Index place = 0;
     for (const Index at : ranking_of(scores)) {
       result.ranking[place++] = columns[at];

@@ -80,8 +80,9 @@ class ZoneMap {
     count_(zones_.data(), size_of(zones_), rows);
     for (const Id point : copied_) {
       for (int zone = 0; zone < zone_count; ++zone) {
-        for (int lane = 0; lane < packet_size; ++lane)
+        for (int lane = 0; lane < packet_size; ++lane) {
           rows[zone][lane] += holds(zone, lane, point) ? (*points_)[point].count - 1 : 0;
+        }
       }
     }
     return rows;
@@ -99,9 +100,10 @@ class ZoneMap {
     for (int lane = 0; lane < batch.count; ++lane) {
       for (const Id point : copied_) {
         for (int zone = 0; zone < zone_count; ++zone) {
-          if (holds(zone, lane, point))
+          if (holds(zone, lane, point)) {
             ledger.add(batch.queries[lane], (*points_)[point].row,
                        weights[zone][lane] * (*points_)[point].count, 0);
+          }
         }
       }
     }

@@ -41,8 +41,9 @@ inline Longs mark_hits(const double* targets, Index count, Doubles own, double h
   if (hit_gap == 0 && targets[0] == targets[count - 1]) return own == targets[0];
   Longs hits{};
   Longs bit = Longs{} + 1;
-  for (Index at = 0; at < count; ++at, bit <<= 1)
+  for (Index at = 0; at < count; ++at, bit <<= 1) {
     hits = abs(own - targets[at]) <= hit_gap ? hits | bit : hits;
+  }
   return hits;
 }
 
@@ -79,8 +80,9 @@ inline Fan* list_fans(const Stretch& stretch, const Batch& batch, const PerZone&
   for (int zone = 0; zone < zone_count; ++zone) {
     Longs any{};
     for (Index word = 0; word < stretch.words; ++word) {
-      for (Index lane = 0; lane < packet_size; lane += lanes<Longs>)
+      for (Index lane = 0; lane < packet_size; lane += lanes<Longs>) {
         any |= load<Longs>(&stretch.zones[word][zone][lane]);
+      }
     }
     if (sum_lanes(count_bits(any)) == 0) continue;
     for (int lane = 0; lane < batch.count; ++lane) {

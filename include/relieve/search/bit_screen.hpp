@@ -46,8 +46,9 @@ class BitScreen final : public CodedScreen {
       if (axis.is_constant()) continue;
       const double term = axis.reach * axis.widest_gap();
       if (whole == 0) whole = term;
-      if (!axis.fits_byte || term == 0 || term != whole || (!axis.is_categorical() && axis.top() != 2))
+      if (!axis.fits_byte || term == 0 || term != whole || (!axis.is_categorical() && axis.top() != 2)) {
         return false;
+      }
       if (axis.is_categorical()) category_bits += level_bits(axis);
     }
     // Past a few bits a column, words are quicker.
@@ -96,8 +97,9 @@ class BitScreen final : public CodedScreen {
   static Index bit_weight(const DenseSpace& space) {
     Index weight = 1;
     for (const Axis& axis : space.axes_by_column()) {
-      if (axis.is_categorical() && axis.has_missing && weight < exact_floats)
+      if (axis.is_categorical() && axis.has_missing && weight < exact_floats) {
         weight = std::lcm(weight, axis.level_count);
+      }
     }
     return weight;
   }

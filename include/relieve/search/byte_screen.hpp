@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "relieve/search/coded_rows.hpp"
+#include "relieve/search/finer_rows.hpp"
 
 namespace relieve::detail {
 
@@ -25,48 +25,6 @@ struct ByteLayout {
 #include "relieve/simd/each_set.inl"
 
 namespace relieve::detail {
-
-/// The same rows in 15 bits: a quarter of the memory to fetch, for telling most candidates apart.
-class FinerRows : public CodedRows {
- public:
-  FinerRows(const DenseSpace& space, const Points& points, Workers& workers)
-      : gain_(32'767 / widest_term(space)),
-        measure_(RELIEVE_KERNEL(workers.instruction_set(), measure_finer)),
-        nth_(RELIEVE_KERNEL(workers.instruction_set(), nth_by_ranks)) {
-    const std::vector<double> gains = gains_for(space, gain_);
-    const auto round = RELIEVE_KERNEL(workers.instruction_set(), round_cells<std::uint16_t>);
-    const Index words = ceil_div(space.cols(), 2);
-    std::vector<double> errors(points.size());
-    encode(space, points, round_up(words, cache_line / 4), workers,
-           [&](Index point, const double* cells, std::uint32_t* out) {
-             errors[point] = round(space.ruler(), gains.data(), cells, out).error;
-             std::fill(out + words, out + stride(), 0U);
-           });
-    error_ = 2 * *std::max_element(errors.begin(), errors.end()) + 1;
-  }
-
-  /// Codes to a unit of the space's distance.
-  [[nodiscard]] double gain() const { return gain_; }
-  /// No distance is off by more codes than this.
-  [[nodiscard]] double error() const { return error_; }
-
-  /// Writes the distances to the listed points, and returns the `k`-th least, or infinity. `distances` has
-  /// room for `packet_size` more.
-  double measure(Id query, const Id* points, Index count, Index k, std::int32_t* distances) const {
-    if (count > 0) measure_(words_of(0), stride(), query, points, count, distances);
-    if (count < k) return infinity;
-    if (count <= 256) return nth_(distances, count, static_cast<std::int32_t>(k));
-    std::vector<double> copy(distances, distances + count);
-    place_nth(copy.data(), copy.data() + k - 1, copy.data() + count);
-    return copy[k - 1];
-  }
-
- private:
-  double gain_;
-  double error_ = 0;
-  decltype(&portable::measure_finer) measure_;
-  decltype(&portable::nth_by_ranks) nth_;
-};
 
 class ByteScreen final : public CodedScreen {
  public:

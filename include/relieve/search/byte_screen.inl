@@ -16,8 +16,9 @@ struct ByteTile {
       run_tile(overlaps, queries, rows, layout.stride(), first,
                std::min(first + most_byte_tallies, layout.words), AddByteOverlap());
       RELIEVE_UNROLL
-      for (Index cell = 0; cell < 2 * tile_height; ++cell)
+      for (Index cell = 0; cell < 2 * tile_height; ++cell) {
         totals.cells[cell] -= bytes_in(overlaps[cell / 2][cell % 2]);
+      }
     }
     RELIEVE_UNROLL
     for (Index cell = 0; cell < 2 * tile_height; ++cell) {
@@ -30,39 +31,4 @@ struct ByteTile {
 inline void measure_bytes(const ByteLayout& layout, const std::uint32_t* queries, const std::uint32_t* rows,
                           Index count, std::int16_t* keys) {
   measure_tiles<ByteTile>(layout, queries, rows, count, keys);
-}
-
-/// The distances from a query to listed points, in rows of 15-bit codes that fill whole cache lines.
-inline void measure_finer(const std::uint32_t* rows, Index stride, Id query, const Id* points, Index count,
-                          std::int32_t* distances) {
-  constexpr Index ahead = 6;
-  const std::uint32_t* own = rows + query * stride;
-  for (Index at = -ahead; at < count; ++at) {
-    const std::uint32_t* next = rows + points[std::min(at + ahead, count - 1)] * stride;
-    const std::uint32_t* other = at < 0 ? own : rows + points[at] * stride;
-    Uints total{};
-    for (Index word = 0; word < stride; word += lanes<Uints>) {
-      __builtin_prefetch(next + word);
-      const auto left = load<Shorts>(own + word);
-      const auto right = load<Shorts>(other + word);
-      total += add_shorts(Uints{}, max(left, right) - min(left, right));
-    }
-    distances[std::max<Index>(at, 0)] = static_cast<std::int32_t>(sum_lanes(total));
-  }
-}
-
-/// The `n`-th least of `count` values from 0 up, counted from 1, by ranking each against all: for short lists
-/// that is quicker than any branching. Writes up to a vector past them.
-inline std::int32_t nth_by_ranks(std::int32_t* values, Index count, std::int32_t n) {
-  store(values + count, splat<Ints>(INT32_MAX));
-  Ints found{};
-  for (Index first = 0; first < count; first += lanes<Ints>) {
-    const auto block = load<Ints>(values + first);
-    Ints below{};
-    for (Index at = 0; at < count; ++at) below = values[at] < block ? below + 1 : below;
-    found = below < n ? max(found, block) : found;
-  }
-  std::int32_t nth = 0;
-  for (Index lane = 0; lane < lanes<Ints>; ++lane) nth = std::max(nth, std::int32_t{found[lane]});
-  return nth;
 }

@@ -43,12 +43,14 @@ inline constexpr double look_up = 20;
 /// To measure one of the byte screen's candidates again.
 inline constexpr Linear refine{8, 0.05};
 /// To put one point in a tree.
-inline constexpr Linear plant{130, 17};
-/// For one query to go down a tree.
-inline constexpr double descend = 110;
+inline constexpr Linear plant{57, 12};
+/// For a packet to meet one point in a tree: this much, and this share of passing it, since few queries want
+/// it.
+inline constexpr double meet = 5.5;
+inline constexpr double share_of_pass = 0.78;
 /// For each place of each query: a scan meets points in random order, and keeps many before its limits
 /// settle.
-inline constexpr double settle = 22;
+inline constexpr double settle = 13;
 
 }  // namespace cost
 
@@ -66,8 +68,9 @@ class Planner {
   Plan choose(Search search, Workers& workers) {
     const bool has_bits = BitScreen::suits(space_);
     const bool is_small = points_.size() < least_for_probe;
-    if (has_bits && search != Search::tree && (is_small || space_.cols() > most_bits_for_tree))
+    if (has_bits && search != Search::tree && (is_small || space_.cols() > most_bits_for_tree)) {
       return scan_by(Coding::bits);
+    }
     if (!is_small) spread_ = probe(space_, points_, neighbors_, workers);
     const Plan tree{shorts_will_do() ? Coding::shorts : Coding::floats, true};
     Plan scan = scan_by(has_bits ? Coding::bits : finest_needed());
@@ -123,21 +126,21 @@ class Planner {
     return passing * size_ / packet_size + queried_ * places_ * (cost::settle + refining);
   }
 
-  /// The points that a packet meets in a tree. They grow with the dimension, with noise in more columns, with
-  /// how far apart the queries lie, and slowly with the table, until they are everything. The numbers are
-  /// fitted.
-  [[nodiscard]] double points_met() const {
-    const double apart = 20 * std::sqrt(std::min<double>(size_ / queried_, packet_size));
-    const double reached = (places_ + apart * points_.stratum_count()) * 3.1 *
-                           std::pow(1.71, spread_.dimension) *
-                           (1 + static_cast<double>(space_.cols()) / 6.3) * std::cbrt(size_ / 1e4);
+  /// The points that a packet meets in a tree. They grow with the dimension, more slowly where the boxes have
+  /// facets, with noise in more columns, with how far apart the queries lie, and slowly with the table, until
+  /// they are everything. The numbers are fitted, as the costs are.
+  [[nodiscard]] double points_met(Coding coding) const {
+    const double apart = 9.5 * std::sqrt(std::min<double>(size_ / queried_, packet_size));
+    const double by_dimension = std::pow(coding == Coding::shorts ? 1.68 : 1.88, spread_.dimension);
+    const double by_columns = 0.37 + 0.42 * static_cast<double>(space_.cols());
+    const double reached =
+        (places_ + apart * points_.stratum_count()) * by_dimension * by_columns * std::cbrt(size_ / 1e4);
     return 1 / (1 / reached + 1 / size_);
   }
 
   [[nodiscard]] double tree_cost(Coding coding) const {
-    const double meet = 2.2 + 1.1 * pass_cost(coding);
-    return size_ * cost::plant.at(space_.cols()) +
-           queried_ * (points_.stratum_count() * cost::descend + points_met() * meet / packet_size);
+    const double meeting = points_met(coding) * (cost::meet + cost::share_of_pass * pass_cost(coding));
+    return size_ * cost::plant.at(space_.cols()) + queried_ / packet_size * meeting;
   }
 
   const DenseSpace& space_;

@@ -20,16 +20,18 @@ struct Rounding {
 
 inline double widest_term(const DenseSpace& space) {
   double widest = 0.5;  // the least that it is, unless all terms are 0
-  for (Index slot = 0; slot < space.cols(); ++slot)
+  for (Index slot = 0; slot < space.cols(); ++slot) {
     widest = std::max(widest, space.ruler().reach[slot] * space.ruler().cap[slot]);
+  }
   return widest;
 }
 
 /// For `round_cells`: codes to a unit of each numeric slot, given the codes to a unit of distance.
 inline std::vector<double> gains_for(const DenseSpace& space, double gain) {
   std::vector<double> gains(space.cols() + column_padding);
-  for (Index slot = 0; slot < space.ruler().numeric_slots; ++slot)
+  for (Index slot = 0; slot < space.ruler().numeric_slots; ++slot) {
     gains[slot] = space.ruler().reach[slot] * gain;
+  }
   return gains;
 }
 
@@ -71,8 +73,9 @@ class CodedRows {
     workers.run_ranges(points.size(), ceil_div(65536, space.cols()),
                        [&](Index first, Index last, int worker) {
                          for (Index point = first; point < last; ++point) {
-                           if (point + 8 < last)
+                           if (point + 8 < last) {
                              __builtin_prefetch(space.bytes_of(points[point + 8].row).data());
+                           }
                            encode_row(point, space.cells_of(points[point].row, scratch[worker].data()),
                                       &words_[point * stride]);
                          }

@@ -19,10 +19,13 @@ class Finder {
   /// Without `with_distances`, a neighbour whose place is beyond doubt is not measured exactly, and the
   /// distances and order of a list mean nothing.
   Finder(const SearchIndex& index, InstructionSet set, bool with_distances = false)
-      : index_(&index), with_distances_(with_distances) {
-    if (index.screen() != nullptr)
+      : index_(&index), with_distances_(with_distances), candidates_(index.points(), set) {
+    if (index.screen() != nullptr) {
       sieve_.emplace(*index.screen(), index.points(), index.places().count(), set);
+    }
     if (index.tree() != nullptr) walk_.emplace(*index.tree());
+    if (index.bytes() != nullptr)
+      refiner_.emplace(index.bytes()->finer(), index.points(), index.places().count());
   }
 
   /// Sets the queries, which are in ascending order.
@@ -36,26 +39,24 @@ class Finder {
     set_bars(bar);
     if (!sieve_) {
       for (int lane = 0; lane < packet_.count; ++lane) find_naively(lane, strata);
-    } else if (index_->bytes() == nullptr || !find_hopefully(*index_->bytes(), strata)) {
+    } else if (!refiner_ || !find_hopefully(*index_->bytes(), strata)) {
       sieve_->restart(bars_, [&](Id query) { return index_->screen()->margin(query); });
       sift(strata);
-      index_->space().prefetch(sieve_->rows(), sieve_->row_count());
+      index_->space().prefetch(candidates_.rows(), candidates_.size());
       for (int lane = 0; lane < packet_.count; ++lane) decide(lane);
     }
     return lists_;
   }
 
  private:
-  /// Farther than any chain of ties reaches.
-  static constexpr double past_ties = 1 + 1e-6;
-
   void set_bars(const Bar* bar) {
     bars_.clear();
     if (bar != nullptr) bars_.push_back(*bar);
     if (index_->groups().empty()) return;
     Bar& own_group = bars_.emplace_back(Bar{index_->groups().data(), true, {}, {}});
-    for (Index lane = 0; lane < packet_size; ++lane)
+    for (Index lane = 0; lane < packet_size; ++lane) {
       own_group.low[lane] = index_->groups()[packet_.points[lane]];
+    }
     own_group.high = own_group.low;
   }
 
@@ -75,8 +76,9 @@ class Finder {
         const Id copies = points[point].count - (point == query ? 1 : 0);
         const auto is_barred = [&](const Bar& bar) { return bar.bars(lane, point); };
         if (copies == 0 || std::any_of(bars_.begin(), bars_.end(), is_barred)) continue;
-        if (const double length = distance(query, point); length <= limit)
+        if (const double length = distance(query, point); length <= limit) {
           list.push_back({length, 0, point, copies});
+        }
         if (size_of(list) < room) continue;
         limit = index_->places().trim(lists_[lane], past_ties, 0) * past_ties;
         room = 2 * std::max(size_of(list), index_->places().count());
@@ -94,10 +96,10 @@ class Finder {
         sieve_->offer(index_->points().begin(stratum), index_->points().end(stratum));
       }
     }
-    sieve_->close();
+    sieve_->collect(candidates_);
     // Lanes are filled in order, so one that lists too many rows at first may run into the later ones.
     const Index places = index_->places().count();
-    Id* const sure_rows = sure_rows_.reserve(packet_size * (places + 1) + sieve_->row_count());
+    Id* const sure_rows = sure_rows_.reserve(packet_size * (places + 1) + candidates_.size());
     for (int lane = 0; lane < packet_.count; ++lane) {
       lists_[lane].sure_rows = sure_rows + lane * places;
       lists_[lane].sure_count = 0;
@@ -109,31 +111,11 @@ class Finder {
   bool find_hopefully(const ByteScreen& screen, const std::vector<int>& strata) {
     sieve_->restart(bars_, [&](Id query) { return screen.likely_margin(query); });
     sift(strata);
-    const FinerRows& finer = screen.finer();
-    Id* const points = points_.reserve(sieve_->row_count() + packet_size);
-    std::int32_t* const estimates = estimates_.reserve(sieve_->row_count() + packet_size);
     for (int lane = 0; lane < packet_.count; ++lane) {
       const Id query = packet_.points[lane];
-      const Index count = sieve_->list_points(Verdict::wanted, lane, points);
-      const double last = finer.measure(query, points, count, index_->places().count(), estimates);
-      const double radius = (last + finer.error()) * past_ties / finer.gain();
-      if (last < infinity && screen.highest_key(query, radius) > sieve_->limit(lane)) return false;
-      const double sure_below = may_be_sure(lane) ? (last - 2 * finer.error()) / past_ties : 0;
-      const double wanted_up_to = last * past_ties + 2 * finer.error();
       Neighbors& found = lists_[lane];
-      Index sure = 0;
-      Index doubtful = 0;
-      for (Index at = 0; at < count; ++at) {
-        const Id point = points[at];
-        found.sure_rows[sure] = index_->points()[point].row;
-        points[doubtful] = point;
-        sure += estimates[at] < sure_below ? 1 : 0;
-        doubtful +=
-            static_cast<int>(estimates[at] >= sure_below) & static_cast<int>(estimates[at] <= wanted_up_to);
-      }
-      found.sure_count = sure;
-      for (Index at = 0; at < doubtful; ++at)
-        add_neighbor(found.others, index_->points(), query, points[at], 0);
+      const double radius = refiner_->refine(candidates_, lane, query, may_be_sure(lane), found);
+      if (radius < infinity && screen.highest_key(query, radius) > sieve_->limit(lane)) return false;
       if (share_if_all_fit(found)) continue;
       measure(query, found.others);
       index_->places().share_out(found);
@@ -153,7 +135,7 @@ class Finder {
 
   [[nodiscard]] bool order_matters() const { return with_distances_ || !index_->places().are_equal(); }
 
-  [[nodiscard]] bool may_be_sure(int lane) const { return !order_matters() && !sieve_->is_near_copies(lane); }
+  [[nodiscard]] bool may_be_sure(int lane) const { return !order_matters() && !candidates_.has_copies(lane); }
 
   bool share_if_all_fit(Neighbors& found) const {
     const Index rows = found.rows();
@@ -165,20 +147,22 @@ class Finder {
 
   /// Turns a query's candidates into neighbours with shares.
   void decide(int lane) {
+    const Id query = packet_.points[lane];
     Neighbors& found = lists_[lane];
     if (may_be_sure(lane)) {
-      found.sure_count = sieve_->list_rows(Verdict::wanted, lane, found.sure_rows);
+      found.sure_count = candidates_.list_rows(Verdict::wanted, lane, found.sure_rows);
       if (share_if_all_fit(found)) return;
-      found.sure_count = sieve_->list_rows(Verdict::sure, lane, found.sure_rows);
+      found.sure_count = candidates_.list_rows(Verdict::sure, lane, found.sure_rows);
     }
-    sieve_->list_neighbors(may_be_sure(lane) ? Verdict::doubtful : Verdict::wanted, lane, found.others);
+    candidates_.list_neighbors(may_be_sure(lane) ? Verdict::doubtful : Verdict::wanted, lane, query,
+                               found.others);
     if (share_if_all_fit(found)) return;
-    const double margin = index_->screen()->margin(packet_.points[lane]);
-    if (!sieve_->knows_last_key() || sieve_->is_near_copies(lane)) {
+    const double margin = index_->screen()->margin(query);
+    if (!sieve_->knows_last_key() || candidates_.has_copies(lane)) {
       const double growth = index_->screen()->growth();
       settle(found, index_->places().trim(found, growth, margin), growth, margin);
     }
-    if (with_distances_ || margin > 0) measure(packet_.points[lane], found.others);
+    if (with_distances_ || margin > 0) measure(query, found.others);
     index_->places().share_out(found);
   }
 
@@ -203,10 +187,10 @@ class Finder {
   Packet packet_{};
   std::vector<Bar> bars_;
   std::optional<TreeWalk> walk_;
+  Candidates candidates_;
+  std::optional<Refiner> refiner_;
   NeighborLists lists_;
   Buffer<Id> sure_rows_;
-  Buffer<Id> points_;
-  Buffer<std::int32_t> estimates_;
   Buffer<Id> rows_;
   Buffer<double> distances_;
 };

@@ -31,8 +31,9 @@ inline void add_strip(const Ruler& ruler, const double* cells, PairSpan pairs, I
     for (const Id* end = other + fan->count; other != end; ++other) {
       const double* row = cells + *other * stride;
       RELIEVE_UNROLL
-      for (int v = 0; v < Vectors; ++v)
+      for (int v = 0; v < Vectors; ++v) {
         gaps[v] += gaps_at<Plain>(ruler, query, row, first + v * lanes<Doubles>);
+      }
     }
     RELIEVE_UNROLL
     for (int v = 0; v < Vectors; ++v) sums.add(v, gaps[v], *fan);
@@ -118,6 +119,7 @@ inline void add_byte_gaps(const Ruler& ruler, const void* rows, PairSpan pairs, 
   for (; first < last && ruler.is_plain(first + lanes<Shorts>); first += lanes<Shorts>) {
     add_byte_strip<true>(ruler, cells, pairs, first, misses, hits);
   }
-  for (; first < last; first += lanes<Shorts>)
+  for (; first < last; first += lanes<Shorts>) {
     add_byte_strip<false>(ruler, cells, pairs, first, misses, hits);
+  }
 }

@@ -37,8 +37,9 @@ class Points {
         ++next[-1].count;
       }
     });
-    for (Index part = 0; part <= order.parts(); part += order.parts_a_stratum())
+    for (Index part = 0; part <= order.parts(); part += order.parts_a_stratum()) {
       starts_.push_back(starts[part]);
+    }
   }
 
   [[nodiscard]] Index size() const { return points_.size(); }

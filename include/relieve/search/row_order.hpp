@@ -49,12 +49,14 @@ class RowOrder {
     is_copy += begin(part);
     const auto precedes = [this](Id a, Id b) { return this->precedes(a, b); };
     for (Index first = 0, last = 0; first < size_of(entries); first = last) {
-      for (; last < size_of(entries) && entries[last].hash == entries[first].hash; ++last)
+      for (; last < size_of(entries) && entries[last].hash == entries[first].hash; ++last) {
         rows[last] = entries[last].row;
+      }
       is_copy[first] = false;
       if (last - first == 1) continue;
-      if (!std::is_sorted(rows + first, rows + last, precedes))
+      if (!std::is_sorted(rows + first, rows + last, precedes)) {
         std::sort(rows + first, rows + last, precedes);
+      }
       for (Index at = first + 1; at < last; ++at) is_copy[at] = !precedes(rows[at - 1], rows[at]);
     }
   }
@@ -93,8 +95,9 @@ class RowOrder {
       starts_[part + 1] = next;
     }
     workers.run_ranges(rows, block, [&](Index first, Index last, int) {
-      for (Index row = first; row < last; ++row)
+      for (Index row = first; row < last; ++row) {
         entries_[place_of(first, row)++] = {hashes[row], static_cast<Id>(row)};
+      }
     });
   }
 
@@ -108,8 +111,9 @@ class RowOrder {
     std::vector<Id> starts(buckets + 1);
     for (Id at = begin(part); at < end(part); ++at) ++starts[bucket_of(entries_[at])];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (Id at = end(part) - 1; at >= begin(part); --at)
+    for (Id at = end(part) - 1; at >= begin(part); --at) {
       sorted[--starts[bucket_of(entries_[at])]] = entries_[at];
+    }
     for (Index at = 1; at < size_of(sorted); ++at) {
       if (sorted[at - 1].hash <= sorted[at].hash) continue;
       const Index bucket = bucket_of(sorted[at]);

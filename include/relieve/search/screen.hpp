@@ -37,8 +37,9 @@ struct Packet {
 template <class PointOf>
 Packet make_packet(Index count, PointOf point_of) {
   Packet packet{{}, static_cast<int>(count)};
-  for (Index lane = 0; lane < packet_size; ++lane)
+  for (Index lane = 0; lane < packet_size; ++lane) {
     packet.points[lane] = static_cast<Id>(point_of(std::min(lane, count - 1)));
+  }
   return packet;
 }
 

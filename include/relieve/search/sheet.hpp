@@ -179,10 +179,12 @@ class Sheet {
   void fill_by_tiles(Index first, Index count, double* out) {
     const Ruler& ruler = maker_->dense_->ruler();
     auto kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::manhattan>);
-    if (ruler.metric == Metric::euclidean)
+    if (ruler.metric == Metric::euclidean) {
       kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::euclidean>);
-    if (ruler.metric == Metric::chebyshev)
+    }
+    if (ruler.metric == Metric::chebyshev) {
       kernel = RELIEVE_KERNEL(maker_->set_, measure_exactly<Metric::chebyshev>);
+    }
     for (Index at = 0; at < count; at += tile_rows) {
       std::array<const double*, tile_rows> rows{};
       for (Index r = 0; r < tile_rows; ++r) rows[r] = cells_of(first + std::min(at + r, count - 1), r);

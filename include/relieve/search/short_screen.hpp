@@ -64,8 +64,9 @@ class ShortScreen final : public BoxedScreen {
     encode_with_margins(space, points, slots_ + 2, workers, [&](const double* cells, std::uint32_t* words) {
       const Rounding rounding = round(space.ruler(), gains.data(), cells, words);
       std::uint32_t sum = 0;
-      for (Index slot = 0; slot < slots_; ++slot)
+      for (Index slot = 0; slot < slots_; ++slot) {
         sum += std::exchange(words[slot], words[slot] * both_halves);
+      }
       words[slots_] = static_cast<std::uint32_t>(rounding.sum / 2 + 0.999) * both_halves;
       words[slots_ + 1] = static_cast<std::uint32_t>(rounding.sum - sum) * both_halves;
       return rounding.error;
@@ -74,8 +75,9 @@ class ShortScreen final : public BoxedScreen {
     // round.
     const float halving = space.ruler().plain_slots == slots_ ? 0.501F : 1.001F;
     const float worst = *std::max_element(margins().begin(), margins().end()) + halving;
-    for (float& margin : margins())
+    for (float& margin : margins()) {
       margin = static_cast<float>(std::max(1, static_cast<int>(margin + worst)));
+    }
   }
 
   [[nodiscard]] bool has_short_keys() const override { return true; }
@@ -84,8 +86,9 @@ class ShortScreen final : public BoxedScreen {
     std::uint32_t* out = queries.reserve(stride() * packet_size / 2);
     std::array<std::uint16_t, packet_size> codes{};
     for (Index word = 0; word < stride(); ++word) {
-      for (Index lane = 0; lane < packet_size; ++lane)
+      for (Index lane = 0; lane < packet_size; ++lane) {
         codes[lane] = static_cast<std::uint16_t>(words_of(packet.points[lane])[word]);
+      }
       std::memcpy(out + word * packet_size / 2, codes.data(), sizeof codes);
     }
   }
@@ -114,8 +117,9 @@ class ShortScreen final : public BoxedScreen {
   /// Codes to a unit of distance. Room is left above the largest key for a margin and the sieve's own marks.
   static double gain_of(const DenseSpace& space) {
     double farthest = 0;
-    for (Index slot = 0; slot < space.cols(); ++slot)
+    for (Index slot = 0; slot < space.cols(); ++slot) {
       farthest += space.ruler().reach[slot] * space.ruler().cap[slot];
+    }
     return 64'800 / std::max(farthest, 2 * widest_term(space));
   }
 

@@ -21,8 +21,9 @@ inline void measure_shorts(Index slots, const std::uint32_t* queries, const std:
       for (Index slot = 0; slot < slots; ++slot) {
         const Shorts query = short_queries(queries, slot, lane);
         RELIEVE_UNROLL
-        for (Index r = 0; r < tile_rows; ++r)
+        for (Index r = 0; r < tile_rows; ++r) {
           totals[r] -= as<Ushorts>(min(query, short_lanes(rows[r * stride + slot])));
+        }
       }
       RELIEVE_UNROLL
       for (Index r = 0; r < tile_rows; ++r) store(keys + (first + r) * packet_size + lane, totals[r]);

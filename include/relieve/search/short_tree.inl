@@ -21,8 +21,9 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
     const Index first = place / facet_count * facet_slots;
     const Index count = std::min(facet_slots, tree.slots - first);
     Ushorts takes_point[facet_slots];
-    for (Index i = 0; i < facet_slots; ++i)
+    for (Index i = 0; i < facet_slots; ++i) {
       takes_point[i] = (counting_from<Ushorts>(place % facet_count) >> i & 1) - 1;
+    }
     auto least = splat<Shorts>(std::int16_t{short_key_limit});
     for (Id point = node.first; point < node.last; ++point) {
       const std::uint32_t* codes = tree.rows + point * (tree.slots + 2) + first;
@@ -69,8 +70,9 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
       }
     }
     RELIEVE_UNROLL
-    for (Index side = 0; side < 2; ++side)
+    for (Index side = 0; side < 2; ++side) {
       to_facet[side] += as<Ushorts>(look_up(facets + side * tree.facets_step, places[side]));
+    }
   }
   RELIEVE_UNROLL
   for (Index side = 0; side < 2; ++side) {
@@ -133,8 +135,9 @@ inline Visit* find_short_leaves(const ShortTree& tree, const Wish& wish, Visit* 
       const auto start =
           static_cast<std::uint16_t>(queries[q][slots] - load<std::uint16_t>(&limits.bytes[2 * lane]));
       RELIEVE_UNROLL
-      for (Index v = 0; v < vectors; ++v)
+      for (Index v = 0; v < vectors; ++v) {
         excess[q][v] = load<Ushorts>(columns + slots * step + v * lanes<Shorts>) + start;
+      }
     }
     for (Index slot = 0; slot < slots; ++slot) {
       RELIEVE_UNROLL
@@ -152,8 +155,9 @@ inline Visit* find_short_leaves(const ShortTree& tree, const Wish& wish, Visit* 
   }
   std::uint64_t bits = 0;
   RELIEVE_UNROLL
-  for (Index v = 0; v < vectors; ++v)
+  for (Index v = 0; v < vectors; ++v) {
     bits |= std::uint64_t{at_most(closest[v], Shorts{})} << (v * lanes<Shorts>);
+  }
   return bits;
 }
 
@@ -179,13 +183,15 @@ inline Index pick_shorts(const ShortTree& tree, const Wish& wish, Visits leaves,
                ~std::uint64_t{0} >> (leaf_size - (leaf.last - leaf.first));
   }
   Id* end = points;
-  for (Index at = 0; at < count; ++at)
+  for (Index at = 0; at < count; ++at) {
     end = list_bits(bits[at], tree.nodes[leaves.first[at].node].first, end);
+  }
   const Index slots = tree.slots;
   const std::uint32_t* rows = tree.rows;
   const std::uint32_t* queries = wish.queries;
-  for (const Id* point = points; point != end; ++point)
+  for (const Id* point = points; point != end; ++point) {
     __builtin_prefetch(rows + *point * (slots + 2) + slots);
+  }
   for (const Id* point = points; point != end; ++point, keys += packet_size) {
     measure_point(slots, queries, rows + *point * (slots + 2), keys);
   }

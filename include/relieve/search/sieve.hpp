@@ -5,11 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-
 #include <vector>
 
 #include "relieve/search/boxed_screen.hpp"
-#include "relieve/search/ties.hpp"
+#include "relieve/search/candidates.hpp"
 
 namespace relieve::detail {
 
@@ -38,22 +37,6 @@ struct Leaders {
   Index next_bank;
 };
 
-/// A point that a query wants is a candidate, whose place is either in doubt or sure.
-enum class Verdict { wanted, doubtful, sure };
-
-/// For each of a log's entries that matter, its number, and for each verdict a bit a query.
-struct Verdicts {
-  Id* entries;
-  std::uint32_t* wanted;
-  std::uint32_t* doubtful;
-  std::uint32_t* sure;
-
-  [[nodiscard]] const std::uint32_t* masks(Verdict kind) const {
-    if (kind == Verdict::wanted) return wanted;
-    return kind == Verdict::doubtful ? doubtful : sure;
-  }
-};
-
 /// The functions of `SieveOf`, for one type of key.
 struct SieveKernels {
   void (*restart)(Leaders&);
@@ -65,7 +48,6 @@ struct SieveKernels {
   void (*bar_one)(void* keys, Index at);
   void (*apply_bar)(const Bar&, Index first, Index count, void* keys);
   Index (*judge)(const void* keys, Index count, const Leaders&, const Verdicts&);
-  Index (*list_for_lane)(const Id* items, const std::uint32_t* masks, Index count, int lane, Id* out);
 };
 
 }  // namespace relieve::detail
@@ -138,64 +120,22 @@ class Sieve {
   [[nodiscard]] int nearer_of(const Bounds* siblings) const { return kernels_.nearer_of(siblings); }
 
   /// The query's candidates are all the points whose keys are at most this.
-  [[nodiscard]] double limit(int lane) const { return key_at(&leaders_.limits, lane); }
+  [[nodiscard]] double limit(int lane) const {
+    return Keys{&leaders_.limits, screen_->has_short_keys()}[lane];
+  }
   /// Whether the limits come from the k-th smallest key itself, and not from a bound on it.
   [[nodiscard]] bool knows_last_key() const { return leaders_.banks == 1; }
 
-  /// Ends the search, and judges the points logged.
-  void close() {
-    const Index room = size_ + packet_size;
-    std::uint32_t* const masks = masks_.reserve(3 * room);
-    verdicts_ = {kept_.data(), masks, masks + room, masks + 2 * room};
-    judged_ = kernels_.judge(keys_.data(), size_, leaders_, verdicts_);
-    Id* const rows = rows_.reserve(room);
-    std::uint32_t near_copies = 0;
-    for (Index at = 0; at < judged_; ++at) {
-      const Point& point = (*points_)[logged_[kept_[at]]];
-      rows[at] = point.row;
-      near_copies |= point.count > 1 ? verdicts_.wanted[at] : 0;
-    }
-    near_copies_ = near_copies;
-  }
-
-  /// Whether any of the query's candidates has several rows.
-  [[nodiscard]] bool is_near_copies(int lane) const { return (near_copies_ >> lane & 1U) != 0; }
-  /// The rows of all the queries' candidates.
-  [[nodiscard]] const Id* rows() const { return rows_.data(); }
-  [[nodiscard]] Index row_count() const { return judged_; }
-
-  // These list the query's candidates of one kind. They may write as many as all the rows, and a vector more.
-
-  Index list_rows(Verdict kind, int lane, Id* rows) const {
-    return kernels_.list_for_lane(rows_.data(), verdicts_.masks(kind), judged_, lane, rows);
-  }
-
-  Index list_points(Verdict kind, int lane, Id* points) const {
-    const Index count = kernels_.list_for_lane(kept_.data(), verdicts_.masks(kind), judged_, lane, points);
-    for (Index at = 0; at < count; ++at) points[at] = logged_[points[at]];
-    return count;
-  }
-
-  /// With their keys for distances.
-  void list_neighbors(Verdict kind, int lane, std::vector<Neighbor>& neighbors) {
-    Id* const entries = listed_.reserve(judged_ + packet_size);
-    const Index count = kernels_.list_for_lane(kept_.data(), verdicts_.masks(kind), judged_, lane, entries);
-    for (Index at = 0; at < count; ++at) {
-      add_neighbor(neighbors, *points_, packet_.points[lane], logged_[entries[at]],
-                   key_at(entry(entries[at]), lane));
-    }
+  /// Ends the search. The candidates are valid until the next one.
+  void collect(Candidates& candidates) {
+    const Index count = kernels_.judge(keys_.data(), size_, leaders_, candidates.make_room(size_));
+    candidates.take(count, logged_.data(), {keys_.data(), screen_->has_short_keys()});
   }
 
  private:
   static constexpr Index chunk = 96;
 
   std::byte* entry(Index number) { return &keys_[number * entry_bytes_]; }
-
-  [[nodiscard]] double key_at(const void* keys, Index at) const {
-    if (screen_->has_short_keys())
-      return portable::load<std::int16_t>(static_cast<const std::int16_t*>(keys) + at);
-    return portable::load<float>(static_cast<const float*>(keys) + at);
-  }
 
   /// Drops the logged points that the limits have since passed.
   void tidy() {
@@ -254,15 +194,8 @@ class Sieve {
   Buffer<std::uint32_t> queries_;
   Buffer<std::byte> leader_keys_;
   Buffer<std::byte> keys_;
-  Buffer<Id> rows_;
-
-  Buffer<Id> listed_;
-  Buffer<std::uint32_t> masks_;
   std::vector<Id> logged_;
   std::vector<Id> kept_;
-  Verdicts verdicts_{};
-  Index judged_ = 0;
-  std::uint32_t near_copies_ = 0;
   Index size_ = 0;
   Index tidy_size_ = 0;
   Index entry_bytes_;

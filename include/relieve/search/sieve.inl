@@ -16,10 +16,12 @@ struct SieveOf {
   static const Key* typed(const void* keys) { return static_cast<const Key*>(keys); }
 
   static void restart(Leaders& leaders) {
-    for (Index at = 0; at < leaders.banks * leaders.depth * packet_size; at += width)
+    for (Index at = 0; at < leaders.banks * leaders.depth * packet_size; at += width) {
       store(typed(leaders.keys) + at, splat<Values>(no_key));
-    for (Index lane = 0; lane < packet_size; lane += width)
+    }
+    for (Index lane = 0; lane < packet_size; lane += width) {
       store(typed(&leaders.limits) + lane, splat<Values>(no_key));
+    }
   }
 
   static void set_margin(Leaders& leaders, Index lane, float margin) {
@@ -53,16 +55,18 @@ struct SieveOf {
     _Pragma("GCC unroll 4") for (Index entry = 0; entry < count; ++entry) {
       Vector signs{};
       RELIEVE_UNROLL
-      for (Index v = 0; v < vectors; ++v)
+      for (Index v = 0; v < vectors; ++v) {
         signs |= load<Vector>(keys + entry * packet_size + v * width) - past[v];
+      }
       kept[size] = static_cast<Id>(entry);
       size += any_negative(signs) ? 1 : 0;
     }
     for (Index entry = 0; entry < size; ++entry) {
       const Key* source = keys + kept[entry] * packet_size;
       RELIEVE_UNROLL
-      for (Index lane = 0; lane < packet_size; lane += width)
+      for (Index lane = 0; lane < packet_size; lane += width) {
         store(keys + entry * packet_size + lane, load<Vector>(source + lane));
+      }
     }
     return size;
   }
@@ -101,8 +105,9 @@ struct SieveOf {
   static void promote(Leaders& leaders, void* entries, Index count) {
     const Index bank_size = leaders.depth * packet_size;
     RELIEVE_UNROLL
-    for (Index at = 0; at < (batch - 1) * packet_size; at += width)
+    for (Index at = 0; at < (batch - 1) * packet_size; at += width) {
       store(typed(entries) + count * packet_size + at, splat<Values>(no_key));
+    }
     for (Index first = 0; first < count; first += batch) {
       sink(typed(entries) + first * packet_size, typed(leaders.keys) + leaders.next_bank * bank_size,
            leaders.depth);
@@ -170,18 +175,9 @@ struct SieveOf {
   }
 };
 
-/// Writes the items whose masks have the lane's bit, and counts them. Reads and writes up to a vector more.
-inline Index list_for_lane(const Id* items, const std::uint32_t* masks, Index count, int lane, Id* out) {
-  Id* end = out;
-  for (Index at = 0; at < count; at += lanes<Ints>) {
-    end = put_chosen(end, load<Ints>(items + at), signs_of(as<Ints>(load<Uints>(masks + at) << (31 - lane))));
-  }
-  return end - out;
-}
-
 template <class Key>
 SieveKernels sieve_kernels() {
   using Of = SieveOf<Key>;
   return {Of::restart, Of::set_margin, Of::within,    Of::nearer_of, Of::keep_within,
-          Of::promote, Of::bar_one,    Of::apply_bar, Of::judge,     list_for_lane};
+          Of::promote, Of::bar_one,    Of::apply_bar, Of::judge};
 }

@@ -213,8 +213,9 @@ class Splitter {
           __builtin_bit_cast(std::uint64_t, double{cloud.kdtree_get_pt(places[at], best)}) | places[at]);
     }
     place_nth(keys.data(), keys.data() + (middle - first), keys.data() + (last - first));
-    for (Id at = first; at < last; ++at)
+    for (Id at = first; at < last; ++at) {
       places[at] = static_cast<Id>(__builtin_bit_cast(std::uint64_t, keys[at - first]) % piece_size);
+    }
     return middle;
   }
 

@@ -31,8 +31,9 @@ inline Spread probe(const Space& space, const Points& points, Index neighbors, W
     for (double& distance : distances) distance += 1e-300;
     place_nth(distances.data(), distances.data() + depth, distances.data() + samples);
     radii[probe] = distances[depth];
-    for (Index i = 0; i < depth; ++i)
+    for (Index i = 0; i < depth; ++i) {
       log_ratios[probe] += std::min(std::log(radii[probe] / distances[i]), 5.0);
+    }
   });
   double log_ratio = 1e-9;
   for (const double part : log_ratios) log_ratio += part / (probes * depth);

@@ -13,6 +13,8 @@ namespace relieve::detail {
 
 /// Distances this close, relative to the larger, are equal but for rounding.
 inline constexpr double tie_tolerance = 1e-12;
+/// Times a distance, this is farther than any chain of ties reaches.
+inline constexpr double past_ties = 1 + 1e-6;
 
 struct Neighbor {
   double distance;

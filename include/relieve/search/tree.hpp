@@ -84,8 +84,9 @@ class TreeWalk {
     const Visit* end = screen_->find_leaves(sieve.wish(), forks_.data(), fork_count_, &leaves_[leaf_count_]);
     fork_count_ = leaf_count_ = 0;
     if (screen_->can_pick()) return sieve.offer_picks(*screen_, {leaves_.data(), end});
-    for (const Visit* leaf = leaves_.data(); leaf != end; ++leaf)
+    for (const Visit* leaf = leaves_.data(); leaf != end; ++leaf) {
       sieve.offer(nodes_[leaf->node].first, nodes_[leaf->node].last);
+    }
   }
 
   const BoxedScreen* screen_;

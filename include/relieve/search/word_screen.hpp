@@ -31,8 +31,9 @@ class WordScreen final : public CodedScreen {
   static bool suits(const DenseSpace& space) {
     const Ruler& ruler = space.ruler();
     for (Index slot = ruler.numeric_slots; slot < ruler.slots; ++slot) {
-      if (ruler.top[slot] >= unknown_query || ruler.reach[slot] != ruler.reach[ruler.numeric_slots])
+      if (ruler.top[slot] >= unknown_query || ruler.reach[slot] != ruler.reach[ruler.numeric_slots]) {
         return false;
+      }
     }
     return ruler.metric == Metric::manhattan && ruler.slots - ruler.numeric_slots < 0xfffe &&
            ruler.slots < (Index{1} << 24U);
@@ -77,8 +78,9 @@ class WordScreen final : public CodedScreen {
     CodedScreen::aim(packet, queries);
     for (Index at = layout_.numeric_words * packet_size; at < (layout_.stride() - 1) * packet_size; ++at) {
       for (const std::uint32_t shift : {0U, 16U}) {
-        if ((queries[at] >> shift & 0xffffU) == unknown_row)
+        if ((queries[at] >> shift & 0xffffU) == unknown_row) {
           queries[at] ^= (unknown_row ^ unknown_query) << shift;
+        }
       }
     }
   }

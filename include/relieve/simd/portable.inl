@@ -15,8 +15,9 @@ inline std::uint32_t at_most(Vector a, Vector b) {
   const auto holds = a <= b;
   std::uint32_t bits = 0;
   RELIEVE_UNROLL
-  for (int lane = 0; lane < lanes<Vector>; ++lane)
+  for (int lane = 0; lane < lanes<Vector>; ++lane) {
     bits |= static_cast<std::uint32_t>(holds[lane] & (1 << lane));
+  }
   return bits;
 }
 
