@@ -41,4 +41,4 @@
 #include "relieve/select/stability.hpp"
 #include "relieve/select/validation.hpp"
 #include "relieve/select/validation_options.hpp"
-#include "relieve/simd/dispatch.hpp"
+#include "relieve/simd/support.hpp"

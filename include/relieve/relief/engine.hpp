@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace relieve::detail {
 
 /// What one thread works with.
 struct Hand {
+  Hand(const SearchIndex& index, const Job& job, Totals& totals, int number)
+      : finder(index, job.options.instruction_set), ledger(index, job, totals), worker(number) {}
+
   Finder finder;
   Ledger ledger;
   int worker;
@@ -38,13 +42,9 @@ class Engine {
     Totals totals = empty_totals(space, job_.options.contributions);
     totals.notes.rows_not_queried = job_.rows_not_queried;
     std::vector<Account> accounts(ceil_div(batches.size(), batches.step()), Account(space));
-    std::vector<Hand> hands;
-    hands.reserve(workers_.size());
-    for (int worker = 0; worker < workers_.size(); ++worker) {
-      hands.push_back({Finder(index_, workers_.instruction_set()), Ledger(index_, job_, totals), worker});
-    }
+    std::vector<std::optional<Hand>> hands(workers_.size());
     const auto search = [&](Index first, Index last, int worker) {
-      Hand& hand = hands[worker];
+      Hand& hand = hands[worker] ? *hands[worker] : hands[worker].emplace(index_, job_, totals, worker);
       for (Index at = first; at < last; ++at) {
         workers_.poll(worker);
         const Batch batch = batches[at];

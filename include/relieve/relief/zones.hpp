@@ -29,7 +29,7 @@ struct Radii {
 };
 
 /// So many words of 64 points, with a bit for each that has one row, and their rows.
-struct Stretch {
+struct ZoneRun {
   Index words;
   const Zones* zones;
   const std::uint64_t* singles;
@@ -88,14 +88,14 @@ class ZoneMap {
     return rows;
   }
 
-  /// Records every pair with its zone's weight, a stretch of points at a time so that their rows stay in
+  /// Records every pair with its zone's weight, a run of points at a time so that their rows stay in
   /// cache.
   void record(const Batch& batch, const PerZone& weights, Ledger& ledger) {
-    for (Index first = 0; first < size_of(zones_); first += stretch_words) {
-      const Stretch stretch{std::min(stretch_words, size_of(zones_) - first), &zones_[first],
-                            &singles_[first], &rows_[64 * first]};
+    for (Index first = 0; first < size_of(zones_); first += run_words) {
+      const ZoneRun run{std::min(run_words, size_of(zones_) - first), &zones_[first], &singles_[first],
+                        &rows_[64 * first]};
       ledger.add_many(
-          {fans_.data(), list_(stretch, batch, weights, fans_.data(), others_.data()), others_.data()});
+          {fans_.data(), list_(run, batch, weights, fans_.data(), others_.data()), others_.data()});
     }
     for (int lane = 0; lane < batch.count; ++lane) {
       for (const Id point : copied_) {
@@ -110,7 +110,7 @@ class ZoneMap {
   }
 
  private:
-  static constexpr Index stretch_words = 2;
+  static constexpr Index run_words = 2;
   [[nodiscard]] bool holds(int zone, int lane, Id point) const {
     return (zones_[point / 64][zone][lane] >> (point % 64) & 1U) != 0;
   }
@@ -121,7 +121,7 @@ class ZoneMap {
   std::vector<Id> rows_;
   std::vector<Id> copied_;  ///< the points with several rows
   Buffer<Fan> fans_{zone_count * packet_size + 1};
-  Buffer<Id> others_{64 * (stretch_words * packet_size + 1)};
+  Buffer<Id> others_{64 * (run_words * packet_size + 1)};
   decltype(&portable::find_zones) find_;
   decltype(&portable::count_points) count_;
   decltype(&portable::list_fans) list_;

@@ -74,22 +74,20 @@ inline void count_points(const Zones* zones, Index words, PerZone& counts) {
   }
 }
 
-/// Writes a fan for each query and zone that has any of the stretch's single rows, and returns the fans' end.
-inline Fan* list_fans(const Stretch& stretch, const Batch& batch, const PerZone& weights, Fan* fans,
-                      Id* others) {
+/// Writes a fan for each query and zone that has any of the run's single rows, and returns the fans' end.
+inline Fan* list_fans(const ZoneRun& run, const Batch& batch, const PerZone& weights, Fan* fans, Id* others) {
   for (int zone = 0; zone < zone_count; ++zone) {
     Longs any{};
-    for (Index word = 0; word < stretch.words; ++word) {
+    for (Index word = 0; word < run.words; ++word) {
       for (Index lane = 0; lane < packet_size; lane += lanes<Longs>) {
-        any |= load<Longs>(&stretch.zones[word][zone][lane]);
+        any |= load<Longs>(&run.zones[word][zone][lane]);
       }
     }
     if (sum_lanes(count_bits(any)) == 0) continue;
     for (int lane = 0; lane < batch.count; ++lane) {
       const Id* start = others;
-      for (Index word = 0; word < stretch.words; ++word) {
-        others = list_chosen(stretch.zones[word][zone][lane] & stretch.singles[word],
-                             stretch.rows + 64 * word, others);
+      for (Index word = 0; word < run.words; ++word) {
+        others = list_chosen(run.zones[word][zone][lane] & run.singles[word], run.rows + 64 * word, others);
       }
       *fans = {batch.queries[lane].row, static_cast<Id>(others - start), weights[zone][lane], 0};
       fans += others != start ? 1 : 0;

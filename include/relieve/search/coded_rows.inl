@@ -59,7 +59,7 @@ void measure_tiles(const Layout& layout, const std::uint32_t* queries, const std
 template <class Code>
 Rounding round_cells(const Ruler& ruler, const double* gains, const double* cells, std::uint32_t* words) {
   typedef Code Codes __attribute__((vector_size(lanes<Doubles> * sizeof(Code))));  // NOLINT(*-use-using)
-  const Index count = round_up(ruler.numeric_slots, sizeof *words / sizeof(Code));
+  const Index count = round_up(ruler.numeric_slots, 4 / Index{sizeof(Code)});
   auto* out = static_cast<Code*>(static_cast<void*>(words));
   const Ruler local = ruler;  // stores to `words` cannot change a copy
   Doubles sum{};

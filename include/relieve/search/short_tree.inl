@@ -45,7 +45,7 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
                                                   Id left, Index lane, Shorts (&least)[2]) {
   const Index slots = tree.slots;
   const Index stride = slots + 2;
-  const std::uint32_t* boxes = tree.boxes + left * 2 * stride;
+  const std::uint32_t* boxes = tree.boxes + 2 * stride * left;
   const std::int16_t* facets = tree.facets + left * tree.facets_step;
   Ushorts to_box[2];
   Ushorts to_facet[2];

@@ -2,7 +2,7 @@
 //
 // A kernel file is written once, over the primitives in vectors.inl, and compiled for each set:
 //
-//   #define RELIEVE_KERNELS "relieve/search/tiles.inl"
+//   #define RELIEVE_KERNELS "relieve/search/sieve.inl"
 //   #include "relieve/simd/each_set.inl"
 //
 // after which `RELIEVE_KERNEL(set, name)` is a pointer to that set's copy of the function `name`.
@@ -13,7 +13,7 @@
 #include <type_traits>
 
 #include "relieve/core/errors.hpp"
-#include "relieve/core/execution.hpp"
+#include "relieve/simd/support.hpp"
 
 #if !defined(__GNUC__) && !defined(__clang__)
 #error "relieve needs the vector extensions of GCC or Clang (on Windows: clang-cl or MinGW)"
@@ -37,29 +37,7 @@
 /// Before a loop with a fixed count, so that its arrays of vectors stay in registers at -O2.
 #define RELIEVE_UNROLL _Pragma("GCC unroll 32")
 
-namespace relieve {
-
-/// Whether this processor can run the set. The AVX-512 kernels need its bit and byte sums (Ice Lake, Zen 4).
-inline bool is_supported(InstructionSet set) {
-  switch (set) {
-#if defined(__x86_64__)
-    case InstructionSet::avx512:
-      return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-             __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vpopcntdq") &&
-             __builtin_cpu_supports("avx512vnni");
-    case InstructionSet::avx2:
-      return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-             __builtin_cpu_supports("bmi2");
-#elif defined(__aarch64__)
-    case InstructionSet::neon:
-#endif
-    case InstructionSet::automatic:
-    case InstructionSet::portable: return true;
-    default: return false;
-  }
-}
-
-namespace detail {
+namespace relieve::detail {
 
 /// The set to run: the one asked for, or the widest that the processor has.
 inline InstructionSet resolve(InstructionSet asked) {
@@ -79,8 +57,7 @@ Function kernel_for(InstructionSet asked, Function portable, Function wide = nul
   return set == InstructionSet::avx512 ? widest : wide;
 }
 
-}  // namespace detail
-}  // namespace relieve
+}  // namespace relieve::detail
 
 #define RELIEVE_KERNELS "relieve/simd/vectors.inl"
 #include "relieve/simd/each_set.inl"
