@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "relieve/simd/dispatch.hpp"
+#include "relieve/simd/support.hpp"
 
 inline std::vector<relieve::InstructionSet> supported_sets() {
   using Set = relieve::InstructionSet;

@@ -5,7 +5,7 @@
 
 #include "relieve/core/execution.hpp"
 #include "relieve/core/features.hpp"
-#include "relieve/prepare/scales.hpp"
+#include "relieve/prepare/scaling.hpp"
 #include "relieve/search/options.hpp"
 
 namespace relieve::detail {
