@@ -77,7 +77,7 @@ class RowOrder {
   /// A counting sort, in which each block of rows has its own counts.
   void deal(Workers& workers) {
     const Index rows = space_->rows();
-    const Index block = std::max({4 * part_size, rows / 256, 4 * parts()});
+    const Index block = std::max({part_size / 4, rows / 256, 16 * parts()});
     const Index blocks = ceil_div(rows, block);
     Buffer<std::uint32_t> hashes(rows);
     std::vector<Id> places(blocks * parts());

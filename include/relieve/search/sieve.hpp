@@ -92,7 +92,11 @@ class Sieve {
   }
 
   void offer(Index first, Index last) {
-    for (; first < last; first += chunk) offer_chunk(first, std::min(chunk, last - first));
+    // Limits fall quickly at first, and then so slowly that longer chunks cost nothing.
+    for (Index at = first, count = 0; at < last; at += count) {
+      count = std::min(std::clamp(round_up((at - first) / 4, tile_rows), least_chunk, most_chunk), last - at);
+      offer_chunk(at, count);
+    }
   }
 
   /// `offer` for leaves that few of the queries can use.
@@ -133,7 +137,8 @@ class Sieve {
   }
 
  private:
-  static constexpr Index chunk = 96;
+  static constexpr Index least_chunk = 64;
+  static constexpr Index most_chunk = 256;
 
   std::byte* entry(Index number) { return &keys_[number * entry_bytes_]; }
 
@@ -151,7 +156,7 @@ class Sieve {
   }
 
   void offer_chunk(Index first, Index count) {
-    std::byte* keys = make_room(chunk + tile_rows);
+    std::byte* keys = make_room(count + tile_rows);
     screen_->measure(queries_.data(), first, count, keys);
     bar(first, count, keys);
     const Index kept = kernels_.keep_within(keys, count, leaders_, kept_.data());
