@@ -122,6 +122,33 @@ TEST_CASE("a tree built in pieces equals the naive search") {
   }
 }
 
+TEST_CASE("a tree over thousands of points at one place equals the naive search") {
+  Trial trial(1, 6000, 6000, 1);
+  trial.table =
+      Features(gaussian(trial.rows, 1, 1).cwiseSign()).with_groups(detail::first_numbers(trial.rows));
+  trial.options = {};
+  trial.options.sampler = uniform_sampler(50);
+  trial.options.search = Search::naive;
+  REQUIRE(trial.worst_gap(trial.run().weights, {Search::tree}) < 1e-12);
+}
+
+TEST_CASE("hundreds of neighbours with wide gaps in bytes give the plain formula's weights") {
+  Trial trial(1, 700, 700, 1);
+  Eigen::MatrixXd cells(trial.rows, 3);
+  std::vector<Index> labels(trial.rows);
+  for (Index row = 0; row < trial.rows; ++row) {
+    labels[row] = row % 2;
+    cells.row(row) << static_cast<double>(254 * labels[row]), static_cast<double>(row % 199),
+        static_cast<double>(row % 7);
+  }
+  trial.table = cells;
+  trial.target = classes(labels);
+  trial.options = {};
+  trial.options.neighbors = 320;
+  REQUIRE(trial.worst_gap(trial.plainly().weights(trial.method),
+                          {Search::naive, Search::tree, Search::scan}) < 1e-12);
+}
+
 TEST_CASE("the thread count changes no bit") {
   for (std::uint64_t seed = 4000; seed < 4032; ++seed) {
     Trial trial = seed % 3 == 0 ? Trial(seed, 100, 200, 3000) : Trial(seed, 1500, 2500, 20);

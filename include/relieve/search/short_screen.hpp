@@ -137,8 +137,7 @@ class ShortScreen final : public BoxedScreen {
 
   /// Returns the codes from one column to the next.
   Index lay_columns(Index points, Workers& workers) {
-    const Index step =
-        round_up(points + leaf_size, 2048) + 3 * packet_size;  // so that columns share no cache set
+    const Index step = spread_stride(points + leaf_size, sizeof(std::int16_t));
     columns_ = Buffer<std::int16_t>((slots_ + 1) * step);
     for (Index slot = 0; slot <= slots_; ++slot) std::fill_n(&columns_[slot * step + points], leaf_size, 0);
     workers.run_ranges(points, 2048, [&](Index first, Index last, int) {

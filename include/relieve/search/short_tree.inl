@@ -63,7 +63,6 @@ inline void fit_facets(const ShortTree& tree, Id at, std::int16_t* out) {
         const Shorts low = short_lanes(boxes[2 * side * stride + first + i]);
         const Shorts high = short_lanes(boxes[(2 * side + 1) * stride + first + i]);
         to_box[side] += as<Ushorts>(max(query, low) - min(query, high));
-
         const auto is_below = query - low < high - query;
         to_facet[side] = is_below ? to_facet[side] - as<Ushorts>(query) : to_facet[side];
         places[side] = is_below ? places[side] + bit : places[side];
