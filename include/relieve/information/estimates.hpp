@@ -124,10 +124,8 @@ class Estimates {
     for (Index line = 0; line < lines; ++line) __builtin_prefetch(planes + line * line_words);
   }
 
-  /// Calls `body(first, last, worker)` for ranges of `count` items that take about one estimate each. Each
-  /// range starts at a multiple of `unit`.
-  template <class Body>
-  void for_ranges(Index count, Index unit, const Body& body, double until = 0) {
+  /// How many of `count` items, which take about one estimate each, make one task.
+  [[nodiscard]] Index task_size(Index count) const {
     // In nanoseconds. A task outlasts its handing out, but is short enough for progress to move.
     constexpr double shortest_task = 3e3;
     constexpr double longest_task = 2e5;
@@ -138,17 +136,16 @@ class Estimates {
     };
     const Index step = std::clamp(count / (tasks_a_worker * workers_->size()), items_in(shortest_task),
                                   items_in(longest_task));
-    workers_->run_ranges(
-        count, round_up(count <= items_in(worth_sharing) ? std::max(count, step) : step, unit), body, until);
+    return count <= items_in(worth_sharing) ? std::max(count, step) : step;
   }
 
-  /// The same with `body(item, worker)`.
+  /// Calls `body(item, worker)` for `count` such items.
   template <class Body>
   void for_each(Index count, const Body& body, double until = 0) {
     const auto run = [&](Index first, Index last, int worker) {
       for (Index item = first; item < last; ++item) body(item, worker);
     };
-    for_ranges(count, 1, run, until);
+    workers_->run_ranges(count, task_size(count), run, until);
   }
 
   /// The probe's estimate for each column.

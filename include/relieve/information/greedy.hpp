@@ -12,6 +12,7 @@
 
 #include "relieve/information/criteria.hpp"
 #include "relieve/information/picking.hpp"
+#include "relieve/information/shares.hpp"
 
 namespace relieve::detail {
 
@@ -30,6 +31,7 @@ class Greedy {
         picks_(empty_picks(count, job.relevance)),
         columns_(is_free.size()),
         contenders_(job.workers.size()),
+        shares_(job.workers),
         panels_(rule.is_minimum() ? std::nullopt : job.estimates.panels(count)) {
     for (Index number = 0; number < size_of(columns_); ++number) {
       Column& column = columns_[number];
@@ -135,8 +137,8 @@ class Greedy {
     if (candidates_ == 0) admit_the_rest();
     --candidates_;
     alignas(cache_line) std::atomic<double> best{-infinity};
-    const Index unit = panels_ ? panel_width : 1;
-    job_->estimates.for_ranges(size_of(columns_), unit, [&](Index first, Index last, int worker) {
+    const Index step = round_up(job_->estimates.task_size(size_of(columns_)), panels_ ? panel_width : 1);
+    shares_.run_ranges(size_of(columns_), step, [&](Index first, Index last, int worker) {
       while (first < last) {
         const Index end = std::min(last, end_of_heat(first));
         run_heat(std::exchange(first, end), end, best, worker);
@@ -276,6 +278,7 @@ class Greedy {
   Picks picks_;
   std::vector<Column> columns_;
   std::vector<Contenders> contenders_;
+  Shares shares_;
   std::optional<Panels> panels_;
   Index candidates_ = 0;
   Index earlier_ = 0;          ///< the picks before the one being made
