@@ -80,17 +80,22 @@ inline std::vector<Index> count_by_scan(Axes points, const std::vector<double>& 
   std::vector<Index> counts(strips.size());
   for (Index at = 0; at < size_of(strips); ++at) {
     for (Index first = strips[at].first; first < strips[at].last; first += vector_run) {
-      std::array<double, vector_run> gaps{};
+      std::array<CellPair, vector_run / 2> gaps{};
       for (Index axis = 1; axis < size_of(points); ++axis) {
-        const double center = points[axis][at];
         const double* others = points[axis].data() + first;
         RELIEVE_UNROLL
-        for (Index i = 0; i < vector_run; ++i) gaps[i] = std::max(std::abs(others[i] - center), gaps[i]);
+        for (Index pair = 0; pair < size_of(gaps); ++pair) {
+          gaps[pair] = portable::max(
+              portable::abs(portable::load<CellPair>(others + 2 * pair) - points[axis][at]), gaps[pair]);
+        }
       }
-      const double* last = gaps.data() + std::min(vector_run, strips[at].last - first);
-      for (const double* gap = gaps.data(); gap != last; ++gap) {
-        counts[at] += static_cast<Index>(*gap <= radii[at]);
+      const auto left = static_cast<double>(strips[at].last - first);
+      portable::Longs inside{};
+      RELIEVE_UNROLL
+      for (Index pair = 0; pair < size_of(gaps); ++pair) {
+        inside -= (gaps[pair] <= radii[at]) & (CellPair{0, 1} + static_cast<double>(2 * pair) < left);
       }
+      counts[at] += portable::sum_lanes(inside);
     }
   }
   return counts;

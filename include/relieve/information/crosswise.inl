@@ -2,7 +2,7 @@
 // lanes.
 
 /// Whether vectors look up enough counts for most tables to need nothing else.
-inline constexpr bool looks_up_lanes = looked_up_below == SmallLogs::size;
+inline constexpr bool looks_up_lanes = short_table == SmallLogs::size;
 
 /// Stores rows of the table, and sums k ln k over them on the way.
 struct RowWriter {

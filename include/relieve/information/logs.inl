@@ -1,22 +1,5 @@
 // Looking up k ln k for a vector of counts at a time.
 
-/// The length of a table that one instruction looks up.
-inline constexpr Count looked_up_below = vector_bytes == 64 ? SmallLogs::size : vector_bytes == 32 ? 8 : 0;
-
-template <class Vector>
-inline Vector look_up([[maybe_unused]] const Count* table, Vector places) {
-#ifdef __x86_64__
-  if constexpr (sizeof places == 64) {
-    return as<Vector>(_mm512_permutex2var_epi32(as<__m512i>(load<Vector>(table)), as<__m512i>(places),
-                                                as<__m512i>(load<Vector>(table + lanes<Vector>))));
-  }
-  if constexpr (sizeof places == 32) {
-    return as<Vector>(_mm256_permutevar8x32_epi32(as<__m256i>(load<Vector>(table)), as<__m256i>(places)));
-  }
-#endif
-  return places;
-}
-
 /// Adds up to `SmallLogs::most_terms` rows of counts, each with one for every sum. None is above `most`.
 inline void add_logs(const Count* counts, Index rows, Index most, const LogTable& k_log_k, LaneLogs& sums) {
   constexpr Index parts = LaneLogs::size / lanes<Uints>;
@@ -26,7 +9,7 @@ inline void add_logs(const Count* counts, Index rows, Index most, const LogTable
     Uints all_bits{};
     RELIEVE_UNROLL
     for (Index part = 0; part < parts; ++part) all_bits |= load<Uints>(counts + part * lanes<Uints>);
-    if (looked_up_below == 0 || any_negative(as<Ints>(looked_up_below - 1 - all_bits))) {
+    if (short_table == 0 || any_negative(as<Ints>(short_table - 1 - all_bits))) {
       k_log_k.add_each(counts, LaneLogs::size, most, sums.large.data());
     } else {
       small_rows[small++] = counts;
@@ -52,7 +35,7 @@ inline void add_logs(const Count* counts, Index rows, Index most, const LogTable
 inline LogSum sum_logs(const Count* counts, Index size, Index total, Index most, const LogTable& k_log_k) {
   constexpr Index usual_spread = 4;  // the greatest count of a row of lanes, over the mean
   constexpr Index worth_lanes = 1024;
-  if (size < worth_lanes || usual_spread * total >= looked_up_below * size) {
+  if (size < worth_lanes || usual_spread * total >= short_table * size) {
     return k_log_k.sum(counts, size, most);
   }
   LaneLogs sums;

@@ -3,27 +3,6 @@
 // One side is split into nibbles beforehand, so that meeting it masks the other side too. The scalar unit,
 // which would stand idle, takes up to a fifth of the words.
 
-// The other instruction sets never call these two.
-template <class Vector>
-inline Vector count_nibbles([[maybe_unused]] Vector nibbles) {
-#ifdef __x86_64__
-  if constexpr (sizeof nibbles == 32) {
-    constexpr std::int64_t to_7 = 0x0302020102010100;
-    constexpr std::int64_t from_8 = 0x0403030203020201;
-    return as<Vector>(_mm256_shuffle_epi8(__m256i{to_7, from_8, to_7, from_8}, as<__m256i>(nibbles)));
-  }
-#endif
-  return Vector{};
-}
-
-template <class Vector>
-inline Longs sum_bytes([[maybe_unused]] Vector bytes) {
-#ifdef __x86_64__
-  if constexpr (sizeof bytes == 32) return as<Longs>(_mm256_sad_epu8(as<__m256i>(bytes), __m256i{}));
-#endif
-  return Longs{};
-}
-
 /// The words of one plane that the vector units take at a step: the low and high nibbles of two vectors.
 inline constexpr Index nibble_step = 2 * lanes<Longs>;
 

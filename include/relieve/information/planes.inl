@@ -38,30 +38,6 @@ inline void mark_bins(const double* cells, Index rows, const double* edges, Inde
   mark_word(last, (Word{1} << left) - 1, edges, count, out + whole, words);
 }
 
-/// `marked` in the lanes whose bit is set, and `others` in the rest.
-template <class Vector>
-inline Vector choose_by_bits(Word bits, Vector marked, Vector others) {
-  constexpr std::int64_t each_byte = 0x0101010101010101;
-  Longs spread{};  // a byte of the bits, eight times in each lane
-#ifdef __x86_64__
-  if constexpr (sizeof others == 64) {
-    return as<Vector>(_mm512_mask_mov_epi8(as<__m512i>(others), bits, as<__m512i>(marked)));
-  }
-  if constexpr (sizeof others == 32) {
-    const __m256i places{0, each_byte, 2 * each_byte, 3 * each_byte};
-    spread = as<Longs>(
-        _mm256_shuffle_epi8(as<__m256i>(as<Vector>(splat<Uints>(static_cast<Count>(bits)))), places));
-  }
-#endif
-  if constexpr (sizeof others == 16) {
-    for (int lane = 0; lane < 2; ++lane) {
-      spread[lane] = as<std::int64_t>((bits >> (8 * lane) & UINT8_MAX) * each_byte);
-    }
-  }
-  const auto own_bit = as<std::int64_t>(std::array<std::uint8_t, 8>{1, 2, 4, 8, 16, 32, 64, 128});
-  return as<Vector>(spread & own_bit) == 0 ? others : marked;
-}
-
 /// Writes each row's level from `count` words of a column's planes, which are `words` apart.
 inline void write_levels(const Word* planes, Index levels, Index words, Index count, std::uint8_t* out) {
   for (Index row = 0; row < count * word_bits; row += lanes<Bytes>) {

@@ -1,15 +1,5 @@
 // Counting shared rows a tile of the table at a time, where the set bits of a vector are cheap to count.
 
-/// Loads words that are used several times. GCC would rather read them again at each use.
-template <class Vector>
-inline Vector load_once(const void* words) {
-  auto vector = load<Vector>(words);
-#ifdef __x86_64__
-  __asm__("" : "+v"(vector));
-#endif
-  return vector;
-}
-
 /// In words. Its counts fit in 16 bits, and its planes in the first cache.
 inline constexpr Index longest_stretch = 256;
 

@@ -31,7 +31,6 @@ struct Leaders {
   Bounds margins;
   float growth;
   void* keys;
-  Index places;
   Index depth;
   Index banks;
   Index next_bank;
@@ -66,7 +65,6 @@ class Sieve {
         entry_bytes_(packet_size * (screen.has_short_keys() ? 2 : 4)),
         kernels_(screen.has_short_keys() ? RELIEVE_KERNEL(set, sieve_kernels<std::int16_t>)()
                                          : RELIEVE_KERNEL(set, sieve_kernels<float>)()) {
-    leaders_.places = neighbors;
     leaders_.banks = ceil_div(neighbors, 24);
     leaders_.depth = ceil_div(neighbors, leaders_.banks);
     leaders_.keys = leader_keys_.reserve(leaders_.banks * leaders_.depth * entry_bytes_);

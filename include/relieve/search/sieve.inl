@@ -100,6 +100,10 @@ struct SieveOf {
     }
   }
 
+  static Values last_keys(const Leaders& leaders, Index bank, Index lane) {
+    return load<Values>(typed(leaders.keys) + ((bank + 1) * leaders.depth - 1) * packet_size + lane);
+  }
+
   /// Merges `count` entries into the leaders, and lowers the limits to match. Writes up to three entries
   /// more.
   static void promote(Leaders& leaders, void* entries, Index count) {
@@ -115,9 +119,7 @@ struct SieveOf {
     }
     for (Index lane = 0; lane < packet_size; lane += width) {
       Values last{};
-      for (Index bank = 1; bank <= leaders.banks; ++bank) {
-        last = max(last, load<Values>(typed(leaders.keys) + bank * bank_size - packet_size + lane));
-      }
+      for (Index bank = 0; bank < leaders.banks; ++bank) last = max(last, last_keys(leaders, bank, lane));
       if constexpr (!is_short) last *= leaders.growth;
       store(typed(&leaders.limits) + lane, last + load<Values>(typed(&leaders.margins) + lane));
     }
@@ -139,15 +141,12 @@ struct SieveOf {
     }
   }
 
-  /// Fewer than `places` keys lie below the least of the banks' keys at this rank, so a key that is below it
-  /// by the margin has a place.
+  /// Fewer than k keys lie below the least of the banks' last keys, so one that is below it by the margin has
+  /// a place.
   static void find_floors(const Leaders& leaders, Bounds& floors) {
-    const Key* keys = typed(leaders.keys) + (leaders.places - 1) / leaders.banks * packet_size;
     for (Index lane = 0; lane < packet_size; lane += width) {
-      auto least = load<Values>(keys + lane);
-      for (Index bank = 1; bank < leaders.banks; ++bank) {
-        least = min(least, load<Values>(keys + bank * leaders.depth * packet_size + lane));
-      }
+      auto least = splat<Values>(no_key);
+      for (Index bank = 0; bank < leaders.banks; ++bank) least = min(least, last_keys(leaders, bank, lane));
       least -= load<Values>(typed(&leaders.margins) + lane);
       if constexpr (!is_short) least /= leaders.growth * leaders.growth;  // twice, to cover this rounding
       store(typed(&floors) + lane, least);

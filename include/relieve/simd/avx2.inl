@@ -36,16 +36,19 @@ inline Uints tally_bytes(Uints tally, Bytes v) {
 }
 inline Uints bytes_in(Uints tally) { return add_shorts(Uints{}, as<Shorts>(tally)); }
 
-inline Uints tally_bits(Uints v) {
+inline Bytes count_nibbles(Bytes v) {
   const __m256i of_nibble =
       _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-  return as<Uints>(_mm256_shuffle_epi8(of_nibble, as<__m256i>(v & 0x0f0f0f0fU))) +
-         as<Uints>(_mm256_shuffle_epi8(of_nibble, as<__m256i>((v >> 4U) & 0x0f0f0f0fU)));
+  return as<Bytes>(_mm256_shuffle_epi8(of_nibble, as<__m256i>(v)));
+}
+inline Longs sum_bytes(Bytes v) { return as<Longs>(_mm256_sad_epu8(as<__m256i>(v), _mm256_setzero_si256())); }
+
+inline Uints tally_bits(Uints v) {
+  return as<Uints>(count_nibbles(as<Bytes>(v & 0x0f0f0f0fU)) +
+                   count_nibbles(as<Bytes>((v >> 4U) & 0x0f0f0f0fU)));
 }
 inline Uints bits_in(Uints tally) { return bytes_in(tally_bytes(Uints{}, as<Bytes>(tally))); }
-inline Longs count_bits(Longs v) {
-  return as<Longs>(_mm256_sad_epu8(as<__m256i>(tally_bits(as<Uints>(v))), _mm256_setzero_si256()));
-}
+inline Longs count_bits(Longs v) { return sum_bytes(as<Bytes>(tally_bits(as<Uints>(v)))); }
 
 inline Shorts widen_to_shorts(const std::uint8_t* bytes) {
   return as<Shorts>(_mm256_cvtepu8_epi16(load<__m128i>(bytes)));
@@ -79,4 +82,15 @@ inline std::int32_t* put_chosen(std::int32_t* out, Ints v, std::uint32_t bits) {
 inline Doubles widen_half(Ints v, Index half) {
   return _mm256_cvtepi32_pd(half == 0 ? _mm256_castsi256_si128(as<__m256i>(v))
                                       : _mm256_extracti128_si256(as<__m256i>(v), 1));
+}
+
+inline constexpr std::uint32_t short_table = 8;
+inline Uints look_up(const std::uint32_t* table, Uints places) {
+  return as<Uints>(_mm256_permutevar8x32_epi32(load<__m256i>(table), as<__m256i>(places)));
+}
+
+inline Bytes choose_by_bits(std::uint64_t bits, Bytes chosen, Bytes others) {
+  const __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(bits)),
+                                             __m256i{0, each_byte, 2 * each_byte, 3 * each_byte});
+  return as<Bytes>(spread & load<std::int64_t>(bit_of_byte)) == 0 ? others : chosen;
 }

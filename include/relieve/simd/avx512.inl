@@ -62,3 +62,13 @@ inline Doubles widen_half(Ints v, Index half) {
   return _mm512_cvtepi32_pd(half == 0 ? _mm512_castsi512_si256(as<__m512i>(v))
                                       : _mm512_extracti64x4_epi64(as<__m512i>(v), 1));
 }
+
+inline constexpr std::uint32_t short_table = 32;
+inline Uints look_up(const std::uint32_t* table, Uints places) {
+  return as<Uints>(
+      _mm512_permutex2var_epi32(load<__m512i>(table), as<__m512i>(places), load<__m512i>(table + 16)));
+}
+
+inline Bytes choose_by_bits(std::uint64_t bits, Bytes chosen, Bytes others) {
+  return as<Bytes>(_mm512_mask_mov_epi8(as<__m512i>(others), bits, as<__m512i>(chosen)));
+}

@@ -31,3 +31,7 @@ template <class Vector>
 inline void store(void* to, Vector vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
+
+/// Times a byte, that byte eight times; and eight bytes that each have their own bit.
+inline constexpr std::int64_t each_byte = 0x0101010101010101;
+inline constexpr std::uint8_t bit_of_byte[8] = {1, 2, 4, 8, 16, 32, 64, 128};

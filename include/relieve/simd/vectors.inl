@@ -12,10 +12,13 @@
 //   tally_bits(v), bits_in(tally)    the same for set bits; `most_bit_tallies` tallies may be added up
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
 //   look_up(table, places)           the Shorts at these places in a table of 64
-//   put_chosen(out, v, bits)         writes a vector that starts with the chosen lanes of Ints; returns their
-//   end widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
-//   widen_half(v, half)              Doubles from the first or second half of Ints
-//   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
+//   look_up(table, places)           the same for Uints, in a table of `short_table`; that is 0 where it is
+//   slow choose_by_bits(bits, a, b)       the Bytes of `a` in the lanes whose bit is set, and of `b` in the
+//   rest count_nibbles(v)                 the set bits in each of Bytes that are below 16 sum_bytes(v) for
+//   each lane of Longs, the sum of the Bytes that lie in it put_chosen(out, v, bits)         writes a vector
+//   that starts with the chosen lanes of Ints; returns their end widen(values)                    Doubles
+//   from as many unsigned 8-bit or 16-bit numbers widen_half(v, half)              Doubles from the first or
+//   second half of Ints widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
 
@@ -60,7 +63,34 @@ inline auto sum_lanes(Vector v) {
   }
 }
 
-/// For the sets that have no instruction for it.
+// The next five serve the sets that have no instruction of their own.
+
+template <class Vector>
+inline Vector look_up(const std::uint32_t* table, Vector places) {
+  for (Index lane = 0; lane < lanes<Vector>; ++lane) places[lane] = table[places[lane]];
+  return places;
+}
+
+template <class Vector>
+inline Vector choose_by_bits(std::uint64_t bits, Vector chosen, Vector others) {
+  Longs spread{};
+  for (int lane = 0; lane < lanes<Longs>; ++lane)
+    spread[lane] = as<std::int64_t>((bits >> (8 * lane) & UINT8_MAX) * each_byte);
+  return as<Vector>(spread & load<std::int64_t>(bit_of_byte)) == 0 ? others : chosen;
+}
+
+template <class Vector>
+inline Vector count_nibbles(Vector v) {
+  v -= v >> 1 & 5;
+  return (v & 3) + (v >> 2);
+}
+
+template <class Vector>
+inline Longs sum_bytes(Vector v) {
+  const auto halves = as<Longs>(bytes_in(tally_bytes(Uints{}, v)));
+  return (halves + (halves >> 32)) & INT16_MAX;
+}
+
 template <class Vector>
 inline std::int32_t* put_chosen(std::int32_t* out, Vector v, std::uint32_t bits) {
   RELIEVE_UNROLL
@@ -97,4 +127,14 @@ inline std::int32_t* list_bits(std::uint64_t bits, std::int32_t first, std::int3
   RELIEVE_UNROLL
   for (int at = 0; at < 64; at += lanes<Ints>) store(numbers + at, counting_from<Ints>(at) + first);
   return list_chosen(bits, numbers, out);
+}
+
+/// Loads a vector that is used several times. GCC would rather read it again at each use.
+template <class Vector>
+inline Vector load_once(const void* from) {
+  auto vector = load<Vector>(from);
+#ifdef __x86_64__
+  __asm__("" : "+v"(vector));
+#endif
+  return vector;
 }
