@@ -70,8 +70,39 @@ part_fast_math() {
   done
 }
 
+# release NAME FOLDER HEADERS...: an archive laid out as that release is, made of the installed headers.
+release() {
+  mkdir -p "$work/download/$1/$2"
+  cp -r "${@:3}" "$work/download/$1/$2"
+  tar -czf "$work/download/$1.tar.gz" -C "$work/download" "$1"
+  sed -i -E "/^set\(relieve_source_$1 /{n;s|https://[^ ]*|file://$work/download/$1.tar.gz|}" \
+    "$work/download/source/cmake/Dependencies.cmake"
+}
+
+# CMake finds no dependency, and downloads each from a local archive.
+part_download() {
+  local names=(Eigen3 nanoflann CLI11 FastFloat nlohmann_json Catch2) name hidden=()
+  rm -rf "$work/download"
+  copy_project "$work/download/source"
+  release Eigen3 . /usr/include/eigen3/Eigen
+  release nanoflann include /usr/include/nanoflann.hpp
+  release CLI11 include /usr/include/CLI
+  release FastFloat include /usr/include/fast_float
+  release nlohmann_json include /usr/include/nlohmann
+  release Catch2 single_include /usr/include/catch2
+  if grep https:// "$work/download/source/cmake/Dependencies.cmake"; then die "that release has no archive here"; fi
+  for name in "${names[@]}"; do hidden+=("-DCMAKE_DISABLE_FIND_PACKAGE_$name=ON"); done
+  quietly cmake -S "$work/download/source" -B "$work/download/build" -G "Unix Makefiles" \
+    -DCMAKE_BUILD_TYPE=Unoptimized "${hidden[@]}"
+  RELIEVE_TESTS=cli run_unit_tests "$work/download/build"
+  for name in "${names[@]}"; do
+    grep -rq --include='*.o.d' "_deps/relieve_${name,,}-src/" "$work/download/build" ||
+      die "the downloaded $name was not used"
+  done
+}
+
 find_library_flags
-(($# > 0)) || set -- fast-math mixed-march libcxx newest no-avx arm
+(($# > 0)) || set -- fast-math mixed-march libcxx newest no-avx arm download
 for part; do
   say "portability: $part"
   "part_${part//-/_}"
