@@ -14,7 +14,8 @@ measure() {
     time "${CXX:-c++}" -std=c++17 -O2 "${mode[@]}" "${library_flags[@]}" -c "$work/file.cpp" -o "$work/file.o" 2>&3
   done 3>&2 2>"$work/times"
   seconds=$(awk '{ print $1 + $2 }' "$work/times" | sort -n | head -n 1)
-  ratio=$(awk "BEGIN { print $seconds / ${baseline:=$seconds} }")
+  baseline=${baseline:-$seconds}
+  ratio=$(awk "BEGIN { print $seconds / $baseline }")
   LC_ALL=C printf '%-44s %5.2f s %5.1f times\n' "$1" "$seconds" "$ratio"
 }
 
