@@ -135,17 +135,25 @@ class Splitter {
     return middle == node.first || middle == node.last ? node.first + size / 2 : middle;
   }
 
+  /// nanoflann 1.6 splits points that all lie at one place into none and all. A last, tiny
+  /// coordinate keeps them apart.
+  [[nodiscard]] Cloud cloud_of(const std::vector<Id>& members) const {
+    const Index slots = coordinates_->dimensions();
+    Cloud cloud{std::vector<float>(members.size() * (slots + 1)), static_cast<std::size_t>(slots + 1)};
+    float* out = cloud.coordinates.data();
+    for (Index at = 0; at < size_of(members); ++at) {
+      for (Index slot = 0; slot < slots; ++slot) *out++ = coordinates_->coordinate(members[at], slot);
+      *out++ = static_cast<float>(at) * 1e-30F;
+    }
+    return cloud;
+  }
+
   /// The nodes of a piece, its own first, with their points in leaf order.
   std::vector<Node> grow(const Node& piece, std::vector<Id>& order) const {
     if (piece.last - piece.first <= packet_size) return {piece};
     const std::vector<Id> members(order.begin() + piece.first, order.begin() + piece.last);
-    const Index dimensions = coordinates_->dimensions();
-    Cloud cloud{std::vector<float>(members.size() * dimensions), static_cast<std::size_t>(dimensions)};
-    float* out = cloud.coordinates.data();
-    for (const Id point : members) {
-      for (Index slot = 0; slot < dimensions; ++slot) *out++ = coordinates_->coordinate(point, slot);
-    }
-    const Builder tree(static_cast<int>(dimensions), cloud,
+    const Cloud cloud = cloud_of(members);
+    const Builder tree(static_cast<int>(cloud.dimensions), cloud,
                        nanoflann::KDTreeSingleIndexAdaptorParams(twig_size));
     std::vector<Id> places(order_of(tree).begin(), order_of(tree).end());
 
