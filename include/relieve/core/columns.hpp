@@ -63,6 +63,10 @@ class ColumnReader {
   bool in_place_ = false;
 };
 
+inline double cells_of(const Features& table) {
+  return static_cast<double>(table.rows()) * static_cast<double>(table.cols());
+}
+
 /// A `T` for each worker, each made from `arguments`.
 template <class T, class... Arguments>
 std::vector<T> one_each(const Workers& workers, const Arguments&... arguments) {

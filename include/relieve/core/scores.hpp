@@ -77,6 +77,16 @@ inline std::vector<Index> ascending_order(const double* values, Index count) {
   return order_by(values, count, 1);
 }
 
+/// Each value's place among the distinct values in ascending order.
+inline std::vector<int> dense_ranks(const std::vector<double>& values) {
+  const std::vector<Index> order = ascending_order(values.data(), size_of(values));
+  std::vector<int> ranks(values.size());
+  for (Index at = 1; at < size_of(order); ++at) {
+    ranks[order[at]] = ranks[order[at - 1]] + static_cast<int>(values[order[at]] != values[order[at - 1]]);
+  }
+  return ranks;
+}
+
 }  // namespace detail
 
 /// Column numbers from the highest score down. Ties go to the lower column, and NaN comes last.

@@ -67,13 +67,8 @@ class Target {
 /// that holds fractions: those are more likely amounts given to the wrong method, and need `classes`.
 class Classes : public Target {
  public:
-  template <class Labels, class Label = detail::ItemOf<Labels>>
-  Classes(const Labels& labels) : Classes(numbered(labels)) {  // NOLINT(*-explicit-*)
-    if constexpr (std::is_floating_point_v<Label>) {
-      detail::for_each_item(labels, "the target",
-                            [](Label label, Index row) { require_whole(static_cast<double>(label), row); });
-    }
-  }
+  template <class Labels, class = detail::ItemOf<Labels>>
+  Classes(const Labels& labels) : Classes(numbered(without_fractions(labels))) {}  // NOLINT(*-explicit-*)
 
   Classes(const Target& target) : Target(target) {  // NOLINT(*-explicit-*)
     detail::require(is_classes(), "this method needs classes, and the target holds amounts");
@@ -96,8 +91,17 @@ class Classes : public Target {
     return target;
   }
 
+  template <class Labels>
+  static const Labels& without_fractions(const Labels& labels) {
+    if constexpr (std::is_floating_point_v<detail::ItemOf<Labels>>) {
+      detail::for_each_item(labels, "the target",
+                            [](auto label, Index row) { require_whole(static_cast<double>(label), row); });
+    }
+    return labels;
+  }
+
   static void require_whole(double label, Index row) {
-    if (label == std::floor(label)) return;
+    if (std::isnan(label) || label == std::floor(label)) return;
     throw DataError(
         detail::message(
             "the target holds ", label, " in row ", row,

@@ -8,10 +8,6 @@
 
 namespace relieve::detail {
 
-inline double cells_of(const Features& table) {
-  return static_cast<double>(table.rows()) * static_cast<double>(table.cols());
-}
-
 /// The bounds of a whole column. Throws a `DataError` if it holds an infinite cell.
 inline CellBounds checked_bounds(const double* cells, Index rows, Index column) {
   const CellBounds bounds = bounds_of(cells, rows);

@@ -81,19 +81,6 @@ struct Job {
   Index rows_not_queried = 0;
 };
 
-/// The distinct values in ascending order, and each row's place among them.
-inline std::pair<std::vector<double>, std::vector<int>> distinct_values(const std::vector<double>& values) {
-  std::vector<double> distinct = values;
-  std::sort(distinct.begin(), distinct.end());
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-  std::vector<int> places(values.size());
-  for (Index row = 0; row < size_of(values); ++row) {
-    places[row] =
-        static_cast<int>(std::lower_bound(distinct.begin(), distinct.end(), values[row]) - distinct.begin());
-  }
-  return {std::move(distinct), std::move(places)};
-}
-
 /// The amounts times a power of two that brings their range near 1, which keeps equal gaps equal.
 inline std::vector<double> tamed_amounts(const Target& target) {
   std::vector<double> values = target.values();

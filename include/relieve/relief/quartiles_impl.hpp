@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <utility>
+#include <iterator>
 #include <vector>
 
 #include "relieve/relief/engine.hpp"
@@ -28,9 +28,10 @@ Index first_failing(Index first, Index last, Test passes) {
 /// Which targets make hits and misses for a row, as windows on the target's distinct values.
 class QuartileWindows {
  public:
-  explicit QuartileWindows(const Target& target) : sorted_(tamed_amounts(target)) {
-    std::tie(distinct_, places_) = distinct_values(sorted_);
+  explicit QuartileWindows(const Target& target)
+      : sorted_(tamed_amounts(target)), places_(dense_ranks(sorted_)) {
     std::sort(sorted_.begin(), sorted_.end());
+    std::unique_copy(sorted_.begin(), sorted_.end(), std::back_inserter(distinct_));
   }
 
   [[nodiscard]] const std::vector<int>& places() const { return places_; }

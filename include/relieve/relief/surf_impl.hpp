@@ -60,7 +60,7 @@ class Surf {
     SearchRequest request = job_.search_request();
     check_geometry(request.geometry, request.search, job_.table.cols());
     request.search = Search::naive;  // the sheets do the measuring
-    if (!job_.target.is_classes()) request.tags.kinds = distinct_values(targets_).second;
+    if (!job_.target.is_classes()) request.tags.kinds = dense_ranks(targets_);
     return request;
   }
 

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "relieve/core/features.hpp"
-#include "relieve/core/workers.hpp"
+#include "relieve/core/columns.hpp"
 
 namespace relieve::detail {
 
@@ -17,7 +16,7 @@ inline void run_fits(Index count, const Features& table, const Execution& execut
                      const std::function<void(Index, const Execution&)>& fit) {
   constexpr double most_cells_at_once = 0x1p25;
   constexpr double nanoseconds_per_cell = 30;
-  const double cells = static_cast<double>(table.rows()) * static_cast<double>(table.cols());
+  const double cells = cells_of(table);
   const auto fits = static_cast<double>(count);
   Workers workers(execution, fits * cells * nanoseconds_per_cell);
   if (cells * workers.size() <= most_cells_at_once && count >= workers.size()) {

@@ -30,7 +30,7 @@ inline Eigen::MatrixXd predict_blindly(const Target& known, Index rows) {
 /// so that the other rows have no say in its scale. Only the columns that change are copied, and they come
 /// last.
 inline Features within_known_ranges(const Features& table, Index known, const Execution& execution) {
-  Workers workers(execution, static_cast<double>(table.rows()) * static_cast<double>(table.cols()));
+  Workers workers(execution, cells_of(table));
   const Geometry geometry;
   std::vector<Surveyor> surveyors = one_each<Surveyor>(workers, geometry, known, execution.instruction_set);
   std::vector<CellBounds> clips(table.cols(), {-infinity, infinity});
@@ -53,18 +53,6 @@ inline Features within_known_ranges(const Features& table, Index known, const Ex
   return table.take_columns(unchanged).beside(std::move(clipped));
 }
 
-/// A number for each row, the same just where the target is.
-inline std::vector<int> kinds_of(const Target& target) {
-  if (target.is_classes()) return target.codes();
-  const std::vector<double>& values = target.values();
-  const std::vector<Index> order = ascending_order(values.data(), target.size());
-  std::vector<int> kinds(values.size());
-  for (Index at = 1; at < target.size(); ++at) {
-    kinds[order[at]] = kinds[order[at - 1]] + static_cast<int>(values[order[at]] != values[order[at - 1]]);
-  }
-  return kinds;
-}
-
 /// The k nearest known rows vote, or average their amounts. `table` holds the known rows, then the test rows.
 inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Target& known, Index neighbors,
                                               const Execution& execution) {
@@ -72,7 +60,7 @@ inline Eigen::MatrixXd predict_from_neighbors(const Features& table, const Targe
   static_cast<Execution&>(options) = execution;
   options.neighbors = neighbors;
   options.known_rows = known.size();
-  options.kinds = kinds_of(known);
+  options.kinds = known.is_classes() ? known.codes() : dense_ranks(known.values());
   options.kinds.resize(table.rows());
   // Clipping could fill a sparse table in, so its ranges are those of all its rows.
   if (!table.is_sparse()) options.outliers = Outliers::keep;
