@@ -98,6 +98,18 @@ TEST_CASE("wide tables give the plain formula's weights") {
   }
 }
 
+TEST_CASE("short wide tables, whose pairs are measured once, equal the naive search") {
+  for (std::uint64_t seed = 1100; seed < 1116; ++seed) {
+    Trial trial(seed, 70, 130, 1);
+    const Eigen::MatrixXd cells = gaussian(trial.rows, 1700, seed);
+    trial.table = seed < 1108 ? Features(cells) : Features(cells.array().round().min(1).max(-1));
+    trial.options = {};
+    trial.options.search = Search::naive;
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.run().weights, {Search::automatic}) < 1e-12);
+  }
+}
+
 TEST_CASE("on longer tables every search equals the naive one") {
   for (std::uint64_t seed = 2000; seed < 2096; ++seed) {
     if (seed % method_count >= 4) continue;

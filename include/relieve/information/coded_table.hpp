@@ -192,6 +192,8 @@ class CodedTable {
     partner.is_conditional = true;
     Word* next = partner.own_planes.reserve(y.levels * given.levels * words);
     partner.planes = next;
+    partner.sizes.reserve(y.levels * given.levels);
+    partner.stratum_of_cell.reserve(y.levels * given.levels);
     for (Count stratum = 0; stratum < given.levels; ++stratum) {
       const Word* rows = stratum + 1 < given.levels ? given.planes + stratum * words : last_of_given.data();
       for (Index level = 0; level < y.levels; ++level) {

@@ -190,8 +190,13 @@ class alignas(cache_line) Counter {
     std::array<Count, CodedColumn::most_bytes> totals;  // NOLINT(*-member-init)
     Index first = 0;
     for (const Partner::Stratum& stratum : partner_->strata) {
-      for (Index level = 0; level < levels; ++level) {
-        totals[level] = sum_of(table + level * cells + first, stratum.end - first, 1);
+      const Count* counts = table + first;
+      if (stratum.end - first == 2) {  // two classes, the usual case
+#pragma GCC unroll 4
+        for (Index level = 0; level < levels; ++level, counts += cells) totals[level] = counts[0] + counts[1];
+      } else {
+        for (Index level = 0; level < levels; ++level, counts += cells)
+          totals[level] = sum_of(counts, stratum.end - first, 1);
       }
       add_stratum(stratum, totals.data(), levels);
       first = stratum.end;

@@ -80,6 +80,7 @@ struct Partner {
       largest_cell = std::max(largest_cell, sizes[cell]);
       cell_sum += k_log_k(sizes[cell]);
     }
+    runs.reserve(std::min<std::size_t>(sizes.size(), CodedColumn::most_bytes));
     std::vector<Count> sorted = sizes;
     Count* first = sorted.data();
     for (Stratum& stratum : strata) {

@@ -67,7 +67,7 @@ class Ledger {
 
   /// For a stream of pairs too long to hold. It sums them at once where it can.
   void add_many(PairSpan pairs) {
-    is_deferring_ = is_deferring_ && can_defer(pairs_.size() + pairs.size());
+    is_deferring_ = is_deferring_ && can_defer(pairs_.bytes() + pairs.bytes());
     if (is_deferring_ || job_->options.contributions) {
       pairs_.add(pairs);
     } else {
@@ -77,7 +77,7 @@ class Ledger {
 
   void close() {
     if (job_->options.contributions) add_contributions();
-    if (can_defer(pairs_.size())) {
+    if (can_defer(pairs_.bytes())) {
       account_->deferred.add(pairs_.span());
     } else {
       add_to(account_->sums, pairs_.span());
@@ -88,10 +88,10 @@ class Ledger {
   }
 
  private:
-  /// At 28 bytes a pair at worst, these take less memory than half of a packet's rows as doubles. Rows of a
-  /// few slabs are summed as quickly at once.
-  [[nodiscard]] bool can_defer(Index pairs) const {
-    return pairs < 4 * space_->cols() && space_->slab_count() > 4;
+  /// A batch's pairs may take half the memory of its rows. Rows of a few slabs are summed as
+  /// quickly at once.
+  [[nodiscard]] bool can_defer(Index bytes) const {
+    return 2 * bytes < packet_size * space_->cols() * space_->cell_bytes() && space_->slab_count() > 4;
   }
 
   void add_to(GapSums& sums, PairSpan pairs) const { space_->add_gaps(pairs, sums.misses(), sums.hits()); }

@@ -26,7 +26,7 @@ class Surf {
         variant_(variant),
         targets_(targets_of(job.target)),
         engine_(job, request(), cost()),
-        maker_(engine_.index(), job.options.search, engine_.workers()),
+        maker_(engine_.index(), job.options.search, job.queries, engine_.workers()),
         sheets_(one_each<Sheet>(engine_.workers(), maker_)),
         maps_(one_each<ZoneMap>(engine_.workers(), points(), job.options.instruction_set)),
         hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),

@@ -7,7 +7,7 @@
 
 #include "relieve/search/bit_screen.hpp"
 #include "relieve/search/byte_screen.hpp"
-#include "relieve/search/key_table.hpp"
+#include "relieve/search/pair_table.hpp"
 #include "relieve/search/short_screen.hpp"
 #include "relieve/search/spread.hpp"
 #include "relieve/search/word_screen.hpp"
@@ -108,7 +108,7 @@ class Planner {
   [[nodiscard]] Plan scan_by(Coding coding) const {
     const Plan plain{coding};
     const Plan tabled{coding, false, true};
-    const bool may_table = coding != Coding::shorts && KeyTable::fits(points_.size(), space_.cols());
+    const bool may_table = coding != Coding::shorts && PairTable<float>::fits(points_.size(), space_.cols());
     return may_table && scan_cost(tabled) < scan_cost(plain) ? tabled : plain;
   }
 

@@ -65,6 +65,8 @@ class DenseSpace final : public Space {
             static_cast<std::size_t>(cols() * cell_bytes())};
   }
 
+  [[nodiscard]] Index cell_bytes() const override { return is_bytes_ ? 1 : sizeof(double); }
+
   void prefetch(const Id* rows, Index count) const override {
     const std::size_t size = std::min<std::size_t>(bytes_of(0).size(), 4 * cache_line);
     for (Index at = 0; at < count; ++at) {
@@ -94,8 +96,6 @@ class DenseSpace final : public Space {
   [[nodiscard]] Index slab_count() const override { return ceil_div(cols() * cell_bytes(), slab_bytes); }
 
  private:
-  [[nodiscard]] Index cell_bytes() const { return is_bytes_ ? 1 : sizeof(double); }
-
   const std::byte* copy_slab(const std::byte* source, std::byte* out) const {
     constexpr Index ahead = 12;
     const Index step = ruler_.stride * cell_bytes();

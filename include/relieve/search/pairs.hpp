@@ -33,6 +33,10 @@ struct PairSpan {
     for (const Fan* fan = first; fan != last; ++fan) count += fan->count;
     return count;
   }
+
+  [[nodiscard]] Index bytes() const {
+    return (last - first) * Index{sizeof(Fan)} + size() * Index{sizeof(Id)};
+  }
 };
 
 class Pairs {
@@ -71,6 +75,9 @@ class Pairs {
   }
 
   [[nodiscard]] Index size() const { return size_of(others_); }
+  [[nodiscard]] Index bytes() const {
+    return size_of(fans_) * Index{sizeof(Fan)} + size() * Index{sizeof(Id)};
+  }
   [[nodiscard]] PairSpan span() const { return {fans_.data(), fans_.data() + fans_.size(), others_.data()}; }
 
  private:

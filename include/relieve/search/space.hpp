@@ -52,6 +52,9 @@ class Space {
   /// The same distance in the diffs' own unit.
   [[nodiscard]] double in_diff_units(double distance) const { return std::ldexp(distance, exponent_); }
 
+  /// What a cell takes, or would if it were stored.
+  [[nodiscard]] virtual Index cell_bytes() const { return sizeof(double); }
+
   /// Hints that these rows will soon be read.
   virtual void prefetch(const Id* /*rows*/, Index /*count*/) const {}
 
