@@ -62,9 +62,11 @@ Rounding round_cells(const Ruler& ruler, const double* gains, const double* cell
   const Index count = round_up(ruler.numeric_slots, 4 / Index{sizeof(Code)});
   auto* out = static_cast<Code*>(static_cast<void*>(words));
   const Ruler local = ruler;  // stores to `words` cannot change a copy
+  constexpr Index cells_ahead = 512;
   Doubles sum{};
   Doubles error{};
   for (Index slot = 0; slot < count; slot += lanes<Doubles>) {
+    __builtin_prefetch(cells + std::min(slot + cells_ahead, count));
     const auto gain = load<Doubles>(gains + slot);
     const Doubles half = load<Doubles>(local.cap + slot) * gain * 0.5;
     const Doubles known = (load<Doubles>(cells + slot) - load<Doubles>(local.bottom + slot)) * gain;

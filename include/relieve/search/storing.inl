@@ -30,7 +30,11 @@ void store_block(const Block& block, Index height, Index width, Index stride, Ce
     const auto high = load<Doubles>(&block.high[first]);
     const auto origin = load<Doubles>(&block.origin[first]);
     const auto factor = load<Doubles>(&block.factor[first]);
+    // The processor cannot foresee the jumps to the next columns.
+    const double* const* next =
+        &block.columns[first + lanes<Doubles> < width ? first + lanes<Doubles> : first];
     for (Index row = 0; row < height; ++row) {
+      __builtin_prefetch(next[row % lanes<Doubles>] + row);
       const Doubles cells = gather(&block.columns[first], row, std::make_index_sequence<lanes<Doubles>>());
       const Doubles stored = (min(high, max(low, cells)) - origin) * factor;
       put_lanes(factor == 0 ? Doubles{} : stored, width - first, out + row * stride + first);
