@@ -13,6 +13,7 @@
 #include <sched.h>
 #endif
 
+#include "relieve/core/buffer.hpp"
 #include "relieve/core/errors.hpp"
 #include "relieve/core/execution.hpp"
 
@@ -27,6 +28,12 @@ inline int usable_cores() {
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
+/// How a loop's tasks are handed out.
+enum class Order {
+  in_turn,    ///< from the first on, to whichever worker is free
+  in_stints,  ///< each worker has a run of its own, whose data stays in its cache, and then helps the others
+};
+
 /// The threads of one library call. They start with the first loop that can use them and end with the call.
 class Workers {
  public:
@@ -35,9 +42,11 @@ class Workers {
     require(execution.threads >= 0, "threads must be 0 (all cores) or more, not ", execution.threads);
     constexpr double worth_a_thread = 200'000;
     const double useful = nanoseconds / worth_a_thread;
-    if (useful < 2) return;
-    const double allowed = execution.threads > 0 ? execution.threads : usable_cores();
-    size_ = static_cast<int>(std::min(useful, allowed));
+    if (useful >= 2) {
+      const double allowed = execution.threads > 0 ? execution.threads : usable_cores();
+      size_ = static_cast<int>(std::min(useful, allowed));
+    }
+    stints_ = std::vector<Stint>(size_);
   }
 
   Workers(const Workers&) = delete;
@@ -58,20 +67,20 @@ class Workers {
   /// Calls `body(task, worker)` for each task below `tasks`, in any order, and rethrows the first exception.
   /// Progress moves on to `until` as the tasks finish; by default it stands still but can cancel.
   template <class Body>
-  void run(Index tasks, const Body& body, double until = 0) {
+  void run(Index tasks, const Body& body, double until = 0, Order order = Order::in_turn) {
     const auto call = [](const void* erased, Index task, int worker) {
       (*static_cast<const Body*>(erased))(task, worker);
     };
-    run_loop({call, &body, tasks, std::max(until, done_)});
+    run_loop({call, &body, tasks, std::max(until, done_), order == Order::in_stints ? size_ : 1});
   }
 
   /// Calls `body(first, last, worker)` for consecutive ranges of `step` items that cover `count` items.
   template <class Body>
-  void run_ranges(Index count, Index step, const Body& body, double until = 0) {
+  void run_ranges(Index count, Index step, const Body& body, double until = 0, Order order = Order::in_turn) {
     run(
         ceil_div(count, step),
-        [&](Index task, int worker) { body(task * step, std::min(count, (task + 1) * step), worker); },
-        until);
+        [&](Index task, int worker) { body(task * step, std::min(count, (task + 1) * step), worker); }, until,
+        order);
   }
 
   /// Reports progress from the caller's thread, between loops.
@@ -99,6 +108,12 @@ class Workers {
     const void* body;
     Index tasks;
     double until;
+    int stints;
+  };
+
+  struct alignas(cache_line) Stint {
+    std::atomic<Index> next{0};
+    Index end = 0;
   };
 
   void tell(double done) const { report_progress(execution_, done); }
@@ -109,7 +124,10 @@ class Workers {
       threads_.emplace_back([this, worker = static_cast<int>(threads_.size()) + 1] { serve(worker); });
     }
     loop_ = loop;
-    next_ = 0;
+    for (int at = 0; at < loop.stints; ++at) {
+      stints_[at].next = ceil_div(at * loop.tasks, loop.stints);
+      stints_[at].end = ceil_div((at + 1) * loop.tasks, loop.stints);
+    }
     finished_ = 0;
     if (shared) {
       busy_ = size_ - 1;
@@ -132,10 +150,13 @@ class Workers {
 
   void work(int worker) noexcept {
     try {
-      for (Index task = next_++; task < loop_.tasks; task = next_++) {
-        poll(worker);
-        loop_.call(loop_.body, task, worker);
-        if (execution_.progress) ++finished_;
+      for (int turn = 0; turn < loop_.stints; ++turn) {
+        Stint& stint = stints_[(worker + turn) % loop_.stints];
+        for (Index task = stint.next++; task < stint.end; task = stint.next++) {
+          poll(worker);
+          loop_.call(loop_.body, task, worker);
+          if (execution_.progress) ++finished_;
+        }
       }
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
@@ -164,7 +185,7 @@ class Workers {
   int size_ = 1;
   double done_ = 0;
   Loop loop_{};
-  std::atomic<Index> next_{0};
+  std::vector<Stint> stints_;
   std::atomic<Index> finished_{0};
   std::atomic<Index> round_{0};
   std::atomic<int> busy_{0};

@@ -12,7 +12,6 @@
 
 #include "relieve/information/criteria.hpp"
 #include "relieve/information/picking.hpp"
-#include "relieve/information/stints.hpp"
 
 namespace relieve::detail {
 
@@ -31,7 +30,7 @@ class Greedy {
         picks_(empty_picks(count, job.relevance)),
         columns_(is_free.size()),
         contenders_(job.workers.size()),
-        stints_(job.workers),
+
         panels_(rule.is_minimum() ? std::nullopt : job.estimates.panels(count)) {
     for (Index number = 0; number < size_of(columns_); ++number) {
       Column& column = columns_[number];
@@ -138,12 +137,13 @@ class Greedy {
     --candidates_;
     alignas(cache_line) std::atomic<double> best{-infinity};
     const Index step = round_up(job_->estimates.task_size(size_of(columns_)), panels_ ? panel_width : 1);
-    stints_.run_ranges(size_of(columns_), step, [&](Index first, Index last, int worker) {
+    const auto run_heats = [&](Index first, Index last, int worker) {
       while (first < last) {
         const Index end = std::min(last, end_of_heat(first));
         run_heat(std::exchange(first, end), end, best, worker);
       }
-    });
+    };
+    job_->workers.run_ranges(size_of(columns_), step, run_heats, 0, Order::in_stints);
     return first_contender_from(tied_with(best));
   }
 
@@ -278,7 +278,7 @@ class Greedy {
   Picks picks_;
   std::vector<Column> columns_;
   std::vector<Contenders> contenders_;
-  Stints stints_;
+
   std::optional<Panels> panels_;
   Index candidates_ = 0;
   Index earlier_ = 0;          ///< the picks before the one being made

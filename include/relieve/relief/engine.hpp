@@ -55,8 +55,8 @@ class Engine {
       }
     };
     // Where pairs are deferred, summing them can take as long as finding them.
-    workers_.run_ranges(batches.size(), batches.step(), search,
-                        space.cols() > 10 * space.rows() ? 0.5 : 0.99);
+    workers_.run_ranges(batches.size(), batches.step(), search, space.cols() > 10 * space.rows() ? 0.5 : 0.99,
+                        Order::in_stints);
 
     GapSums sums = add_deferred(accounts);
     for (const Account& account : accounts) {
