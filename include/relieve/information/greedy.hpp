@@ -30,7 +30,6 @@ class Greedy {
         picks_(empty_picks(count, job.relevance)),
         columns_(is_free.size()),
         contenders_(job.workers.size()),
-
         panels_(rule.is_minimum() ? std::nullopt : job.estimates.panels(count)) {
     for (Index number = 0; number < size_of(columns_); ++number) {
       Column& column = columns_[number];
