@@ -72,8 +72,9 @@ void print_table(const std::vector<Design>& designs, const std::vector<Method>& 
       lines[m] += " " + std::to_string(100 * found[m] / (tables_per_design * design.true_columns)) + " |";
     }
   }
-  for (std::size_t m = 0; m < methods.size(); ++m)
+  for (std::size_t m = 0; m < methods.size(); ++m) {
     std::printf("\n| %s |%s", methods[m].name, lines[m].c_str());
+  }
   std::puts("");
 }
 

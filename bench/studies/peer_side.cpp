@@ -60,8 +60,9 @@ int main(int argc, char** argv) {
   const Index cols = std::stol(argv[4]);
   Eigen::MatrixXd cells(std::stol(argv[3]), cols + 1);
   std::ifstream file(argv[2], std::ios::binary);
-  if (!file.read(reinterpret_cast<char*>(cells.data()), cells.size() * static_cast<Index>(sizeof(double))))
+  if (!file.read(reinterpret_cast<char*>(cells.data()), cells.size() * static_cast<Index>(sizeof(double)))) {
     return 1;
+  }
   const Eigen::VectorXd y = cells.col(cols);
   std::vector<Index> forced;
   for (int at = 5; at < argc; ++at) forced.push_back(std::stol(argv[at]));

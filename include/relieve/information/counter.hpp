@@ -195,8 +195,9 @@ class alignas(cache_line) Counter {
 #pragma GCC unroll 4
         for (Index level = 0; level < levels; ++level, counts += cells) totals[level] = counts[0] + counts[1];
       } else {
-        for (Index level = 0; level < levels; ++level, counts += cells)
+        for (Index level = 0; level < levels; ++level, counts += cells) {
           totals[level] = sum_of(counts, stratum.end - first, 1);
+        }
       }
       add_stratum(stratum, totals.data(), levels);
       first = stratum.end;

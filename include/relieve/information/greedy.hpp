@@ -277,7 +277,6 @@ class Greedy {
   Picks picks_;
   std::vector<Column> columns_;
   std::vector<Contenders> contenders_;
-
   std::optional<Panels> panels_;
   Index candidates_ = 0;
   Index earlier_ = 0;          ///< the picks before the one being made

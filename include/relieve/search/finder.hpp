@@ -24,8 +24,9 @@ class Finder {
       sieve_.emplace(*index.screen(), index.points(), index.places().count(), set);
     }
     if (index.tree() != nullptr) walk_.emplace(*index.tree());
-    if (index.bytes() != nullptr)
+    if (index.bytes() != nullptr) {
       refiner_.emplace(index.bytes()->finer(), index.points(), index.places().count());
+    }
   }
 
   /// Sets the queries, which are in ascending order.

@@ -56,8 +56,9 @@ class SheetMaker {
       }
     } else if (FineCodes::suits(*dense_)) {
       fine_ = std::make_unique<FineCodes>(*dense_, index.points(), workers);
-      if (queries_most && cols >= least_fine_for_table && PairTable<double>::fits(points, cols))
+      if (queries_most && cols >= least_fine_for_table && PairTable<double>::fits(points, cols)) {
         tabulate_fine(workers);
+      }
     }
   }
 

@@ -1,4 +1,4 @@
-// The primitives that kernels are written over. Each instruction set's file gives:
+// The primitives that kernels are written over. Each instruction set's file, or else this one, gives:
 //
 //   vector_bytes, vector_registers   and the types in types.inl
 //   min(a, b), max(a, b)             for Doubles and Floats; `b` where either is NaN
@@ -12,13 +12,14 @@
 //   tally_bits(v), bits_in(tally)    the same for set bits; `most_bit_tallies` tallies may be added up
 //   count_bits(v)                    the set bits in each lane of Uints or Longs
 //   look_up(table, places)           the Shorts at these places in a table of 64
-//   look_up(table, places)           the same for Uints, in a table of `short_table`; that is 0 where it is
-//   slow choose_by_bits(bits, a, b)       the Bytes of `a` in the lanes whose bit is set, and of `b` in the
-//   rest count_nibbles(v)                 the set bits in each of Bytes that are below 16 sum_bytes(v) for
-//   each lane of Longs, the sum of the Bytes that lie in it put_chosen(out, v, bits)         writes a vector
-//   that starts with the chosen lanes of Ints; returns their end widen(values)                    Doubles
-//   from as many unsigned 8-bit or 16-bit numbers widen_half(v, half)              Doubles from the first or
-//   second half of Ints widen_to_shorts(bytes)           Shorts from as many unsigned bytes
+//   look_up(table, places)           the same for Uints, in a table of `short_table`: 0 where it is slow
+//   choose_by_bits(bits, a, b)       the Bytes of `a` in the lanes whose bit is set, and of `b` elsewhere
+//   count_nibbles(v)                 the set bits in each of Bytes that are below 16
+//   sum_bytes(v)                     for each lane of Longs, the sum of the Bytes that lie in it
+//   put_chosen(out, v, bits)         stores a vector that starts with the chosen Ints; returns their end
+//   widen(values)                    Doubles from as many unsigned 8-bit or 16-bit numbers
+//   widen_half(v, half)              Doubles from the first or second half of Ints
+//   widen_to_shorts(bytes)           Shorts from as many unsigned bytes
 
 #include RELIEVE_PRIMITIVES
 
@@ -74,8 +75,9 @@ inline Vector look_up(const std::uint32_t* table, Vector places) {
 template <class Vector>
 inline Vector choose_by_bits(std::uint64_t bits, Vector chosen, Vector others) {
   Longs spread{};
-  for (int lane = 0; lane < lanes<Longs>; ++lane)
+  for (int lane = 0; lane < lanes<Longs>; ++lane) {
     spread[lane] = as<std::int64_t>((bits >> (8 * lane) & UINT8_MAX) * each_byte);
+  }
   return as<Vector>(spread & load<std::int64_t>(bit_of_byte)) == 0 ? others : chosen;
 }
 
