@@ -150,7 +150,7 @@ TEST_CASE("hundreds of neighbours with wide gaps in bytes give the plain formula
   std::vector<Index> labels(trial.rows);
   for (Index row = 0; row < trial.rows; ++row) {
     labels[row] = row % 2;
-    cells.row(row) << static_cast<double>(254 * labels[row]), static_cast<double>(row % 199),
+    cells.row(row) << static_cast<double>(250 * labels[row] + row % 5), static_cast<double>(row % 199),
         static_cast<double>(row % 7);
   }
   trial.table = cells;
