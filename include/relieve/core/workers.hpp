@@ -86,7 +86,7 @@ class Workers {
   /// Reports progress from the caller's thread, between loops.
   void report(double done) {
     done_ = std::max(done, done_);
-    tell(done_);
+    report_progress(execution_, done_);
   }
 
   /// For long tasks: throws `Cancelled` if the loop has failed elsewhere or the user has had enough.
@@ -94,7 +94,7 @@ class Workers {
     if (failed_) throw Cancelled();
     if (worker != 0 || !execution_.progress) return;
     const double share = static_cast<double>(finished_) / static_cast<double>(loop_.tasks);
-    tell(std::min(loop_.until, done_ + (loop_.until - done_) * share));
+    report_progress(execution_, std::min(loop_.until, done_ + (loop_.until - done_) * share));
   }
 
   /// Settings for a library call made inside a task: one thread, which stops when this call does.
@@ -115,8 +115,6 @@ class Workers {
     std::atomic<Index> next{0};
     Index end = 0;
   };
-
-  void tell(double done) const { report_progress(execution_, done); }
 
   [[gnu::noinline]] void run_loop(const Loop& loop) {
     const bool shared = size_ > 1 && loop.tasks > 1;

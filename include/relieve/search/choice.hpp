@@ -22,7 +22,8 @@ struct Plan {
   bool has_key_table = false;
 };
 
-/// Nanoseconds, fitted to the search_choice study. Only their ratios matter.
+/// Nanoseconds, fitted to timings over random shapes, k, sampling and metrics, and checked by the
+/// search_choice study. Only their ratios matter.
 namespace cost {
 
 /// So much, and so much more for each column.

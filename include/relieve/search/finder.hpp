@@ -78,7 +78,7 @@ class Finder {
         const auto is_barred = [&](const Bar& bar) { return bar.bars(lane, point); };
         if (copies == 0 || std::any_of(bars_.begin(), bars_.end(), is_barred)) continue;
         if (const double length = distance(query, point); length <= limit) {
-          list.push_back({length, 0, point, copies});
+          add_neighbor(list, points, query, point, length);
         }
         if (size_of(list) < room) continue;
         limit = index_->places().trim(lists_[lane], past_ties, 0) * past_ties;
