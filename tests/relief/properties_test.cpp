@@ -34,6 +34,11 @@ ReliefOptions varied_options(const Features& table, const Target& target, Random
   return options;
 }
 
+bool is_surf(ReliefMethod method) {
+  return method == ReliefMethod::surf || method == ReliefMethod::surfstar ||
+         method == ReliefMethod::multisurf || method == ReliefMethod::multisurfstar;
+}
+
 /// The seed picks the method, the table, the target and the options.
 struct Trial {
   Trial(std::uint64_t seed, Index least_rows, Index most_rows, Index most_cols)
@@ -119,6 +124,31 @@ TEST_CASE("on longer tables every search equals the naive one") {
     trial.options.search = Search::naive;
     CAPTURE(seed);
     REQUIRE(trial.worst_gap(trial.run().weights, {Search::automatic, Search::tree, Search::scan}) < 1e-12);
+  }
+}
+
+TEST_CASE("on longer tables the SURF family's tiles equal pairs measured and summed one by one") {
+  for (std::uint64_t seed = 2100; seed < 2180; ++seed) {
+    Trial trial = seed % 3 == 0 ? Trial(seed, 400, 600, 500) : Trial(seed, 600, 1200, 12);
+    if (!is_surf(trial.method)) continue;
+    trial.options.sampler = {};
+    trial.options.search = Search::naive;
+    const ReliefPart first = weigh_part(trial.table, trial.target, trial.method, 0, 2, trial.options);
+    const ReliefPart second = weigh_part(trial.table, trial.target, trial.method, 1, 2, trial.options);
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(merge_parts({first, second}).weights, {Search::automatic}) < 1e-12);
+  }
+}
+
+TEST_CASE("a long table's pairs, read back from their table, equal the naive search") {
+  for (const ReliefMethod method : {ReliefMethod::relieff, ReliefMethod::multisurf}) {
+    Trial trial(1, 1150, 1150, 1);
+    trial.method = method;
+    trial.table = gaussian(trial.rows, 500);
+    trial.target = classes(tables::signs_of(trial.table.column(0)));
+    trial.options = {};
+    trial.options.search = Search::naive;
+    REQUIRE(trial.worst_gap(trial.run().weights, {Search::automatic}) < 1e-12);
   }
 }
 

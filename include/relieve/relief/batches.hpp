@@ -36,9 +36,10 @@ class Batches {
       : points_(&index.points()), are_points_(job.queries_all_once() && !job.options.contributions) {
     for (int stratum = 0, first = 0; stratum < points_->stratum_count(); ++stratum) {
       const Id end = are_points_ ? points_->end(stratum) : list_queries(job, stratum);
+      // A tree's cells and a pair table's tiles start at multiples of the packet size.
+      const bool aligns = index.tree() != nullptr || end - first > 16 * packet_size;
       while (first < end) {
-        // A tree's cells start at multiples of the packet size.
-        const Index full = index.tree() != nullptr ? round_up(first + 1, packet_size) : first + packet_size;
+        const Index full = aligns ? round_up(first + 1, packet_size) : first + packet_size;
         spans_.push_back({first, static_cast<Id>(std::min<Index>(full, end) - first), stratum});
         first += spans_.back().count;
       }

@@ -36,7 +36,8 @@ class Engine {
   [[nodiscard]] const Points& points() const { return index_.points(); }
   Workers& workers() { return workers_; }
 
-  Totals run(const PairRule& rule) {
+  /// Progress ends at `until`.
+  Totals run(const PairRule& rule, double until = 1) {
     const Space& space = index_.space();
     const Batches batches(job_, index_);
     Totals totals = empty_totals(space, job_.options.contributions);
@@ -55,10 +56,10 @@ class Engine {
       }
     };
     // Where pairs are deferred, summing them can take as long as finding them.
-    workers_.run_ranges(batches.size(), batches.step(), search, space.cols() > 10 * space.rows() ? 0.5 : 0.99,
-                        Order::in_stints);
+    const double searching = space.cols() > 10 * space.rows() ? 0.5 : 0.99;
+    workers_.run_ranges(batches.size(), batches.step(), search, searching * until, Order::in_stints);
 
-    GapSums sums = add_deferred(accounts);
+    GapSums sums = add_deferred(accounts, until);
     for (const Account& account : accounts) {
       sums.add(account.sums);
       totals.miss_mass += account.miss_mass;
@@ -72,7 +73,7 @@ class Engine {
   }
 
  private:
-  GapSums add_deferred(const std::vector<Account>& accounts) {
+  GapSums add_deferred(const std::vector<Account>& accounts, double until) {
     const Space& space = index_.space();
     GapSums sums(space);
     double* misses = sums.misses();
@@ -85,7 +86,7 @@ class Engine {
     const auto add_slab = [&](Index slab, int worker) {
       space.add_slab(spans, slab, misses, hits, scratch[worker]);
     };
-    workers_.run(spans.empty() ? 0 : space.slab_count(), add_slab, 1);
+    workers_.run(spans.empty() ? 0 : space.slab_count(), add_slab, until);
     return sums;
   }
 

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "relieve/relief/engine.hpp"
 #include "relieve/relief/surf.hpp"
-#include "relieve/relief/zones.hpp"
+#include "relieve/relief/zone_table.hpp"
+#include "relieve/search/mean_distance.hpp"
 
 namespace relieve {
 namespace detail {
@@ -34,11 +35,16 @@ class Surf {
     for (Index point = 0; point < points().size(); ++point) {
       point_targets_.push_back(targets_[points()[point].row]);
     }
+    if (ZoneTable::suits(job, engine_.index(), variant.counts_far)) {
+      table_.emplace(engine_.index(), point_targets_, hit_gap_, variant.counts_far);
+    }
   }
 
   Totals run() {
     if (!variant_.has_own_radius) radius_ = mean_distance();
-    Totals totals = engine_.run([&](const Batch& batch, Hand& hand) { weigh(batch, hand); });
+    Totals totals =
+        engine_.run([&](const Batch& batch, Hand& hand) { weigh(batch, hand); }, table_ ? 0.5 : 1);
+    if (table_) add_kept_pairs(totals);
     if (variant_.has_own_radius && variant_.counts_far) add_offsets(totals);
     return totals;
   }
@@ -70,27 +76,10 @@ class Surf {
     return rows * (queries + 100) * (1 + static_cast<double>(job_.table.cols()) / 25);
   }
 
-  /// Over all pairs that may be neighbours. A pair from different packets is measured once and counted twice.
   double mean_distance() {
-    std::vector<std::array<double, 2>> parts(ceil_div(points().size(), packet_size));
-    const auto measure = [&](Index first, Index last, int worker) {
-      sheets_[worker].aim(make_packet(last - first, [&](Index lane) { return first + lane; }), false);
-      const Moments within = sheets_[worker].measure(first, last);
-      const Moments after = sheets_[worker].measure(last, points().size());
-      auto& [total, pairs] = parts[first / packet_size];
-      for (Index lane = 0; lane < last - first; ++lane) {
-        total += points()[first + lane].count * (within.total(lane) + 2 * after.total(lane));
-        pairs += points()[first + lane].count * (within.rows[lane] + 2 * after.rows[lane]);
-      }
-    };
-    engine_.workers().run_ranges(points().size(), packet_size, measure, 0.25);
-    double total = 0;
-    double pairs = 0;
-    for (const auto& part : parts) {
-      total += part[0];
-      pairs += part[1];
-    }
-    return total / std::max(pairs, 1.0);
+    return has_mean_by_columns(engine_.index(), maker_)
+               ? mean_distance_by_columns(job_.table, engine_.index().space(), engine_.workers())
+               : mean_distance_by_pairs(points(), sheets_, engine_.workers());
   }
 
   /// A distance equal to a radius but for rounding is neither near nor far.
@@ -147,7 +136,14 @@ class Surf {
           query.times * (std::min(rows[far_miss][lane], 1.0) - std::min(rows[far_hit][lane], 1.0));
       hand.ledger.add_mass(query.times, 0);
     }
+    if (table_) return table_->keep(batch, maps_[hand.worker].zones(), weights);
     maps_[hand.worker].record(batch, weights, hand.ledger);
+  }
+
+  void add_kept_pairs(Totals& totals) {
+    GapSums sums(engine_.index().space());
+    table_->add_gaps(engine_.workers(), sums.misses());
+    sums.deliver(engine_.index().space(), job_.draws, totals.misses.data(), totals.hits.data(), 1);
   }
 
   /// MultiSURF* scores far rows by 1 - diff. The ones cancel unless a row lacks far hits or far misses.
@@ -169,6 +165,7 @@ class Surf {
   SheetMaker maker_;
   std::vector<Sheet> sheets_;
   std::vector<ZoneMap> maps_;
+  std::optional<ZoneTable> table_;
   double hit_gap_;
   double radius_ = 0;
   std::vector<double> point_targets_;

@@ -75,6 +75,8 @@ class ZoneMap {
     return in_doubt;
   }
 
+  [[nodiscard]] const std::vector<Zones>& zones() const { return zones_; }
+
   [[nodiscard]] PerZone count_rows() const {
     PerZone rows{};
     count_(zones_.data(), size_of(zones_), rows);

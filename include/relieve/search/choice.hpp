@@ -109,7 +109,7 @@ class Planner {
   [[nodiscard]] Plan scan_by(Coding coding) const {
     const Plan plain{coding};
     const Plan tabled{coding, false, true};
-    const bool may_table = coding != Coding::shorts && PairTable<float>::fits(points_.size(), space_.cols());
+    const bool may_table = coding != Coding::shorts && PairTable::fits(points_.size(), space_.cols());
     return may_table && scan_cost(tabled) < scan_cost(plain) ? tabled : plain;
   }
 

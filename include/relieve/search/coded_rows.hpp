@@ -26,6 +26,25 @@ inline double widest_term(const DenseSpace& space) {
   return widest;
 }
 
+/// A cell for each slot to count from, so that most cells are small and keep their digits: the median of
+/// three.
+inline std::vector<double> typical_cells(const DenseSpace& space, const Points& points) {
+  const Index padded = space.cols() + column_padding;
+  std::vector<double> scratch(3 * padded);
+  const auto sample = [&](Index third) {
+    return space.cells_of(points[points.size() * third / 3].row, &scratch[third * padded]);
+  };
+  const double* a = sample(0);
+  const double* b = sample(1);
+  const double* c = sample(2);
+  std::vector<double> centers(padded);
+  for (Index slot = 0; slot < space.cols(); ++slot) {
+    const double median = std::max(std::min(a[slot], b[slot]), std::min(std::max(a[slot], b[slot]), c[slot]));
+    centers[slot] = std::isnan(median) ? space.ruler().bottom[slot] : median;
+  }
+  return centers;
+}
+
 /// For `round_cells`: codes to a unit of each numeric slot, given the codes to a unit of distance.
 inline std::vector<double> gains_for(const DenseSpace& space, double gain) {
   std::vector<double> gains(space.cols() + column_padding);

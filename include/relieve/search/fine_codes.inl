@@ -1,35 +1,81 @@
-// Manhattan distance on codes of 26 bits or more, by |a - b| = a + b - 2 min(a, b).
+// Manhattan distance on codes of 27 bits or more.
 
 struct AddFineOverlap {
+  static constexpr std::uint32_t start = 1U << 31U;
+
   Uints operator()(Uints total, Uints a, Uints b) const {
     return total + as<Uints>(min(as<Ints>(a), as<Ints>(b)));
   }
 };
 
-inline void measure_fine_tile(const std::uint32_t* queries, const double* query_sums,
-                              const std::uint32_t* rows, const double* row_sums, Index stride, Index run,
-                              double* out) {
-  for (Index first = 0; first < stride; first += run) {
-    Uints overlaps[tile_height][2] = {};
-    run_tile(overlaps, queries, rows, stride, first, std::min(first + run, stride), AddFineOverlap());
-    RELIEVE_UNROLL
-    for (Index cell = 0; cell < 4 * tile_height; ++cell) {
-      const Index lane = cell % 4 * lanes<Doubles>;
-      double* distances = out + cell / 4 * packet_size + lane;
-      const Doubles so_far =
-          first > 0 ? load<Doubles>(distances) : load<Doubles>(query_sums + lane) + row_sums[cell / 4];
-      store(distances, multiply_add(widen_half(as<Ints>(overlaps[cell / 4][cell / 2 % 2]), cell % 2),
-                                    splat<Doubles>(-2.0), so_far));
+struct AddFineMatch {
+  static constexpr std::uint32_t start = 0;
+
+  Uints operator()(Uints total, Uints a, Uints b) const { return a == b ? total + b : total; }
+};
+
+struct FineTile {
+  const std::uint32_t* queries;
+  const double* query_sums;
+  const std::uint32_t* rows;
+  const double* row_sums;
+  Index stride;
+  double* out;
+
+  /// Takes twice the overlaps in slots [first, last) off the distances, `run` slots at a time.
+  template <class Step>
+  void subtract(Index first, Index last, Index run, Step step) const {
+    for (; first < last; first += run) {
+      Uints overlaps[tile_height][2];
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 2 * tile_height; ++cell)
+        overlaps[cell / 2][cell % 2] = Uints{} + Step::start;
+      run_tile(overlaps, queries, rows, stride, first, std::min(first + run, last), step);
+      RELIEVE_UNROLL
+      for (Index cell = 0; cell < 4 * tile_height; ++cell) {
+        const Index lane = cell % 4 * lanes<Doubles>;
+        double* distances = out + cell / 4 * packet_size + lane;
+        const Doubles so_far =
+            first > 0 ? load<Doubles>(distances) : load<Doubles>(query_sums + lane) + row_sums[cell / 4];
+        store(distances, multiply_add(widen_half(as<Ints>(overlaps[cell / 4][cell / 2 % 2]), cell % 2),
+                                      splat<Doubles>(-2.0), so_far));
+      }
+    }
+  }
+};
+
+[[gnu::flatten]] inline void measure_fine(const FineLayout& layout, const std::uint32_t* queries,
+                                          const std::uint32_t* rows, const double* row_sums, Index count,
+                                          double* out) {
+  const auto [numbers, slots, run] = layout;
+  double query_sums[packet_size];
+  std::memcpy(query_sums, queries + slots * packet_size, sizeof query_sums);
+  for (Index row = 0; row < count; row += tile_height) {
+    for (Index lane = 0; lane < packet_size; lane += tile_width) {
+      const FineTile tile{queries + lane,
+                          query_sums + lane,
+                          rows + row * slots,
+                          row_sums + row,
+                          slots,
+                          out + row * packet_size + lane};
+      tile.subtract(0, numbers, run, AddFineOverlap());
+      // Categories' codes are about half as large, and may be below 0.
+      tile.subtract(numbers, slots, run * 3 / 4, AddFineMatch());
     }
   }
 }
 
-inline void measure_fine(const std::uint32_t* queries, const double* query_sums, const std::uint32_t* rows,
-                         const double* row_sums, Index stride, Index run, Index count, double* out) {
-  for (Index row = 0; row < count; row += tile_height) {
-    for (Index lane = 0; lane < packet_size; lane += tile_width) {
-      measure_fine_tile(queries + lane, query_sums + lane, rows + row * stride, row_sums + row, stride, run,
-                        out + row * packet_size + lane);
-    }
+inline void narrow_distances(const double* distances, Index count, double step, std::int32_t* keys) {
+  const auto factor = splat<Doubles>(1 / step);
+  for (Index at = 0; at < count * packet_size; at += lanes<Doubles>) {
+    store(keys + at, __builtin_convertvector(
+                         multiply_add(load<Doubles>(distances + at), factor, splat<Doubles>(0.5)), HalfInts));
+  }
+}
+
+inline void widen_keys(const std::int32_t* keys, Index count, double step, double* distances) {
+  for (Index at = 0; at < count * packet_size; at += lanes<Ints>) {
+    store(distances + at, widen_half(load<Ints>(keys + at), 0) * step);
+    store(distances + at + lanes<Doubles>, widen_half(load<Ints>(keys + at), 1) * step);
   }
 }

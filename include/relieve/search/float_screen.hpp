@@ -107,26 +107,6 @@ class FloatScreen final : public BoxedScreen {
 
   [[nodiscard]] bool is_squared() const { return space_->metric() == Metric::euclidean; }
 
-  /// The median of three points in each slot. Floats are finest near 0, so that is where most cells should
-  /// be.
-  static std::vector<double> typical_cells(const DenseSpace& space, const Points& points) {
-    const Index padded = space.cols() + column_padding;
-    std::vector<double> scratch(3 * padded);
-    const auto sample = [&](Index third) {
-      return space.cells_of(points[points.size() * third / 3].row, &scratch[third * padded]);
-    };
-    const double* a = sample(0);
-    const double* b = sample(1);
-    const double* c = sample(2);
-    std::vector<double> centers(space.cols());
-    for (Index slot = 0; slot < space.cols(); ++slot) {
-      const double median =
-          std::max(std::min(a[slot], b[slot]), std::min(std::max(a[slot], b[slot]), c[slot]));
-      centers[slot] = std::isnan(median) ? space.ruler().bottom[slot] : median;
-    }
-    return centers;
-  }
-
   /// Returns the summed size of the numbers coded.
   double encode_row(const double* cells, std::uint32_t* words) const {
     const Ruler& ruler = space_->ruler();

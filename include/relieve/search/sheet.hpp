@@ -51,39 +51,33 @@ class SheetMaker {
     const bool queries_most = 4 * queries >= 3 * points;
     if (BitScreen::suits(*dense_)) {
       bits_ = std::make_unique<BitScreen>(*dense_, index.points(), workers);
-      if (queries_most && cols >= least_bits_for_table && PairTable<float>::fits(points, cols)) {
+      if (queries_most && cols >= least_bits_for_table && PairTable::fits(points, cols)) {
         bits_ = std::make_unique<KeyTable>(*bits_, points, workers);
       }
     } else if (FineCodes::suits(*dense_)) {
       fine_ = std::make_unique<FineCodes>(*dense_, index.points(), workers);
-      if (queries_most && cols >= least_fine_for_table && PairTable<double>::fits(points, cols)) {
-        tabulate_fine(workers);
+      if (queries_most && cols >= least_fine_for_table && PairTable::fits(points, cols)) {
+        fine_table_.emplace(*fine_, points, workers);
       }
     }
   }
+
+  /// The space, if its cells are measured in tiles and in its own unit.
+  [[nodiscard]] const DenseSpace* exact_space() const { return bits_ ? nullptr : dense_; }
 
  private:
   friend class Sheet;
 
   // From so many columns on, looking a pair up is much quicker than measuring it.
   static constexpr Index least_bits_for_table = 1500;
-  static constexpr Index least_fine_for_table = 400;
-
-  void tabulate_fine(Workers& workers) {
-    const auto measure = [&](const Packet& packet, Buffer<std::uint32_t>& queries, Index first, Index count,
-                             double* out) {
-      fine_->transpose(packet, queries);
-      fine_->measure(packet, queries.data(), first, count, out);
-    };
-    fine_table_.emplace(index_->points().size(), workers, measure);
-  }
+  static constexpr Index least_fine_for_table = 120;
 
   const SearchIndex* index_;
   InstructionSet set_;
   const DenseSpace* dense_ = nullptr;
   std::unique_ptr<Screen> bits_;
   std::unique_ptr<FineCodes> fine_;
-  std::optional<PairTable<double>> fine_table_;
+  std::optional<PairTable> fine_table_;
 };
 
 /// One thread's distances from a packet to a range of points, in a unit of their own.
@@ -97,7 +91,7 @@ class Sheet {
     is_rounded_ = may_round && maker_->fine_;
     rounded_lanes_ = is_rounded_ ? ~0U : 0;
     if (is_rounded_ && maker_->fine_table_) return;
-    if (is_rounded_) return maker_->fine_->transpose(packet, coded_queries_);
+    if (is_rounded_) return maker_->fine_->aim(packet, coded_queries_);
     if (maker_->bits_) return maker_->bits_->aim(packet, coded_queries_);
     if (maker_->dense_ == nullptr) return;
     const Index cols = maker_->dense_->cols();
@@ -186,9 +180,11 @@ class Sheet {
 
   void fill(Index first, Index count, double* out) {
     if (is_rounded_ && maker_->fine_table_) {
-      maker_->fine_table_->read(packet_.points.data(), first, count, out);
+      float* keys = keys_.reserve(chunk * packet_size);
+      maker_->fine_table_->read(packet_.points.data(), first, count, keys);
+      maker_->fine_->widen(keys, count, out);
     } else if (is_rounded_) {
-      maker_->fine_->measure(packet_, coded_queries_.data(), first, count, out);
+      maker_->fine_->measure_wide(coded_queries_.data(), first, count, out);
     } else if (maker_->bits_) {
       float* keys = keys_.reserve(chunk * packet_size);
       maker_->bits_->measure(coded_queries_.data(), first, count, keys);
