@@ -94,6 +94,41 @@ TEST_CASE("categories of many levels are counted against each other and against 
   }
 }
 
+TEST_CASE("skewed categories of many levels are counted, and their chance summed, alike on every set") {
+  const Index rows = GENERATE(4000, 24'000);
+  Random random(rows);
+  Eigen::MatrixXd X(rows, 4);
+  Index column = 0;
+  // With the most rows, the last two have a level too large for the table of logarithms.
+  for (const auto& [levels, common] : {std::pair{40, 0.7}, {700, 0.0}, {900, 0.4}, {1100, 0.4}}) {
+    for (double& cell : X.col(column++)) {
+      cell = random.uniform() < common ? 0 : std::floor(std::pow(levels, random.uniform()));
+    }
+  }
+  X.col(3) = (X.col(2).array() == 0).select(0, X.col(3).array() + 1);
+  const Features table = Features(X).with_all_categorical();
+  const auto levels = plain_levels(table, {});
+  const auto tables = coded_on_each_set(table, {});
+  const auto n = static_cast<double>(rows);
+  for (const auto& [x, y] : {std::pair{0, 1}, {1, 0}, {1, 2}, {2, 1}, {3, 2}}) {
+    CAPTURE(rows, x, y);
+    double excess = 0;
+    const auto sizes_of_y = plain::levels_by_size(levels[y]);
+    for (const auto& [a, times_a] : plain::levels_by_size(levels[x])) {
+      for (const auto& [b, times_b] : sizes_of_y) {
+        excess += times_a * times_b * detail::chance_excess(n, a, b, tables[0].k_log_k());
+      }
+    }
+    const auto measure = [x = x, y = y](const detail::CodedTable& coded) {
+      return detail::Counter(coded).measure(coded[x], coded.partner(coded[y]), true);
+    };
+    const detail::Dependence first = measure(tables[0]);
+    REQUIRE_THAT(first.information, WithinAbs(plain::information(levels[x], levels[y]), 1e-11));
+    REQUIRE_THAT(first.chance, WithinAbs(excess / n, 1e-12));
+    for (const detail::CodedTable& coded : tables) REQUIRE(measure(coded).chance == first.chance);
+  }
+}
+
 TEST_CASE("categories that are whole numbers only after rounding stay apart") {
   Eigen::VectorXd cells = Eigen::VectorXd::LinSpaced(40, -20, 19);
   cells[39] = 1e-20;

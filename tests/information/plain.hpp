@@ -124,16 +124,18 @@ inline double entropy(const Levels& levels) {
   return sum;
 }
 
+/// How many levels there are of each size.
+inline std::map<double, double> levels_by_size(const Levels& levels) {
+  std::map<double, double> sizes;
+  for (const auto& entry : counts_of(levels)) ++sizes[entry.second];
+  return sizes;
+}
+
 /// n times the mean plug-in information over all shuffles of `a`, term by term.
 inline double chance_sum(const Levels& a, const Levels& b) {
   const auto n = static_cast<double>(a.size());
   const auto log_choose = [](double all, double some) {
     return std::lgamma(all + 1) - std::lgamma(some + 1) - std::lgamma(all - some + 1);
-  };
-  const auto levels_by_size = [](const Levels& levels) {
-    std::map<double, double> sizes;
-    for (const auto& entry : counts_of(levels)) ++sizes[entry.second];
-    return sizes;
   };
   double sum = 0;
   const auto sizes_of_b = levels_by_size(b);

@@ -2,11 +2,32 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "relieve/information/partner.hpp"
+
+namespace relieve::detail {
+
+/// Taylor's series is within 0.1% of the excess from this mean on.
+inline constexpr double series_from = 20;
+inline constexpr double negligible_weight = 1e-17;
+
+/// A few of a stratum's runs, for vectors.
+struct alignas(cache_line) RunBlock {
+  static constexpr Index size = 16;
+  std::array<double, size> sizes;
+  std::array<double, size> log_sizes;
+  std::array<double, size> cells;
+};
+
+}  // namespace relieve::detail
+
+#define RELIEVE_KERNELS "relieve/information/chance.inl"
+#include "relieve/simd/each_set.inl"
 
 namespace relieve::detail {
 
@@ -15,8 +36,6 @@ namespace relieve::detail {
 /// Summed over the cells of a table of counts, this is n times the mean plug-in information of all tables
 /// with those margins (Vinh, Epps and Bailey 2010). It tends to the Miller-Madow term as counts grow.
 inline double chance_excess(double n, double a, double b, const LogTable& k_log_k) {
-  constexpr double series_from = 20;  // Taylor's series is within 0.1% from this mean on
-  constexpr double negligible = 1e-17;
   if (a == 0 || a == n || b == n) return 0;
   const double mean = a * b / n;
   if (mean >= series_from) {
@@ -27,7 +46,8 @@ inline double chance_excess(double n, double a, double b, const LogTable& k_log_
   double weight = 1;
   double total = 0;
   double sum = 0;
-  for (auto count = static_cast<Count>(std::max(0.0, a + b - n)); weight > total * negligible; ++count) {
+  for (auto count = static_cast<Count>(std::max(0.0, a + b - n)); weight > total * negligible_weight;
+       ++count) {
     const double k = count;
     total += weight;
     sum += weight * k_log_k.to_real(k_log_k(count));
@@ -73,8 +93,9 @@ class Memo {
 class Chance {
  public:
   /// For a table with `total_levels` levels in all, and at most `most_levels` in a column.
-  Chance(const LogTable& k_log_k, Index total_levels, Index most_levels, Index rows)
+  Chance(const LogTable& k_log_k, Index total_levels, Index most_levels, Index rows, InstructionSet set)
       : k_log_k_(&k_log_k),
+        sum_excess_(RELIEVE_KERNEL(set, sum_excess)),
         level_memo_(entries_a_level * total_levels),
         cell_memo_(entries_a_level * total_levels +
                    std::min(most_levels * usual_runs, rows / rows_an_entry)) {}
@@ -102,9 +123,19 @@ class Chance {
     constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;  // its first 2^31 multiples lie over 2^31 apart
     const auto recall = cell_memo_.reader();
     const std::uint64_t of_size = scramble(stratum.size);
+    const Partner::Run* first = partner.runs.data() + stratum.first_run;
+    const Partner::Run* last = partner.runs.data() + stratum.last_run;
     double sum = 0;
-    for (Count at = stratum.first_run; at < stratum.last_run; ++at) {
-      const Partner::Run run = partner.runs[at];
+    if (count > 0 && are_scattered(first, last)) {
+      const double n = stratum.size;
+      const Partner::Run* end = std::partition_point(first, last, [&](Partner::Run run) {
+        return count + run.size <= stratum.size && static_cast<double>(count) * run.size / n < series_from;
+      });
+      sum = sum_excess_(blocks_of(stratum.shape, first, last), end - first, n, count, *k_log_k_);
+      first = end;
+    }
+    for (; first != last; ++first) {
+      const Partner::Run run = *first;
       const Count smaller = std::min(count, run.size);
       const Count larger = std::max(count, run.size);
       const std::uint64_t key = of_size + larger * golden_step + smaller;
@@ -113,7 +144,28 @@ class Chance {
     return k_log_k_->to_fixed(sum);
   }
 
+  /// Whether the sizes are many and far apart, as those of a skewed category are. They seldom recur then.
+  static bool are_scattered(const Partner::Run* first, const Partner::Run* last) {
+    constexpr Index least_step = 8;
+    return last - first >= RunBlock::size && last[-1].size - first->size > least_step * (last - first);
+  }
+
+  const RunBlock* blocks_of(std::uint64_t shape, const Partner::Run* runs, const Partner::Run* last) {
+    if (std::exchange(blocks_shape_, shape) == shape && !blocks_.empty()) return blocks_.data();
+    blocks_.assign(ceil_div(last - runs, RunBlock::size), {});
+    for (Index at = 0; at < last - runs; ++at) {
+      RunBlock& block = blocks_[at / RunBlock::size];
+      block.sizes[at % RunBlock::size] = runs[at].size;
+      block.log_sizes[at % RunBlock::size] = std::log(runs[at].size);
+      block.cells[at % RunBlock::size] = runs[at].cells;
+    }
+    return blocks_.data();
+  }
+
   const LogTable* k_log_k_;
+  decltype(&portable::sum_excess) sum_excess_;
+  std::vector<RunBlock> blocks_;
+  std::uint64_t blocks_shape_ = 0;
   Memo<LogSum> level_memo_;
   Memo<double> cell_memo_;
 };

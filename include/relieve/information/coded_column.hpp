@@ -42,6 +42,7 @@ struct RareLevels {
 struct CodedColumn {
   static constexpr Index most_planes = 25;
   static constexpr Index most_bytes = 256;
+  static constexpr Index most_shorts = 65'536;
 
   Index levels = 0;
   const Count* sizes = nullptr;
@@ -51,10 +52,14 @@ struct CodedColumn {
   RareLevels rare{};
   /// One of up to `most_bytes` levels, none of them common, has each row's level.
   const std::uint8_t* bytes = nullptr;
-  /// Any other has the rows of each level but the last, level after level.
+  /// Any other has the rows of each level but the last, which is the largest, level after level.
   const Count* list = nullptr;
+  /// With up to `most_shorts` levels, none of them common, it also has each row's level, and lists every row.
+  const std::uint16_t* shorts = nullptr;
   /// Over `sizes`.
   LogSum size_sum = 0;
+
+  [[nodiscard]] bool is_only_listed() const { return list != nullptr && shorts == nullptr; }
 };
 
 /// Each row's level. Every level has a row.

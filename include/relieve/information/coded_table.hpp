@@ -151,6 +151,7 @@ class CodedTable {
       const std::uint8_t* bytes = column.bytes != nullptr ? column.bytes : bytes_of(column, room);
       return {{bytes, bytes + rows_}, column.levels};
     }
+    if (column.shorts != nullptr) return {{column.shorts, column.shorts + rows_}, column.levels};
     std::vector<Count> of_row(rows_, static_cast<Count>(column.levels - 1));
     const Count* next = column.list;
     for (Count level = 0; level + 1 < column.levels; ++level) {

@@ -103,8 +103,9 @@ class alignas(cache_line) Coder {
     CodedColumn coded = with_last(std::max_element(sizes_.begin(), sizes_.end()) - sizes_.begin());
     if (coded.levels > most_planes) {
       const bool is_spread = coded.sizes[coded.levels - 1] <= rows_ / 2;  // or else its list is short
-      return is_spread && coded.levels <= CodedColumn::most_bytes ? with_bytes(coded)
-                                                                  : with_list(coded, nullptr);
+      if (is_spread && coded.levels <= CodedColumn::most_bytes) return with_bytes(coded);
+      return with_list(is_spread && coded.levels <= CodedColumn::most_shorts ? with_shorts(coded) : coded,
+                       nullptr);
     }
     Word* planes = take_planes(coded);
     mark_levels(codes_.data(), rows_, coded.levels - 1, planes);
@@ -234,15 +235,23 @@ class alignas(cache_line) Coder {
     return coded;
   }
 
+  CodedColumn with_shorts(CodedColumn coded) {
+    auto* shorts = arena_.take<std::uint16_t>(rows_);
+    std::copy(codes_.begin(), codes_.end(), shorts);
+    coded.shorts = shorts;
+    return coded;
+  }
+
   /// Lists the rows by `codes_`, which are those of the `nonzeros` if there are any, and of all rows if not.
   CodedColumn with_list(CodedColumn coded, const Nonzero* nonzeros) {
     const Index last = coded.levels - 1;
     std::vector<Count>& next = sizes_;
     next[0] = 0;
     std::partial_sum(coded.sizes, coded.sizes + last, next.begin() + 1);
-    auto* list = arena_.take<Count>(next[last]);
+    const bool lists_all = coded.shorts != nullptr;
+    auto* list = arena_.take<Count>(lists_all ? rows_ : next[last]);
     for (Index at = 0; at < size_of(codes_); ++at) {
-      if (codes_[at] != last) {
+      if (lists_all || codes_[at] != last) {
         list[next[codes_[at]]++] = static_cast<Count>(nonzeros != nullptr ? nonzeros[at].row : at);
       }
     }

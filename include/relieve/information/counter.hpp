@@ -29,8 +29,8 @@ struct Dependence {
 /// One thread's means of counting a table's columns against partners that the table made.
 ///
 /// The table of counts is made whole where it is small: from planes if both sides have them, or else a row at
-/// a time. Any other is taken a level of X at a time, so that memory follows the numbers of levels and not
-/// their product.
+/// a time. Any other is taken in the order of X's levels, so that memory follows the numbers of levels and
+/// not their product.
 class alignas(cache_line) Counter {
  public:
   explicit Counter(const CodedTable& table)
@@ -45,7 +45,7 @@ class alignas(cache_line) Counter {
         count_bytes_(RELIEVE_KERNEL(table.instruction_set(), count_bytes)),
         count_panel_(RELIEVE_KERNEL(table.instruction_set(), count_panel)),
         sum_logs_(RELIEVE_KERNEL(table.instruction_set(), sum_logs)),
-        chance_(*k_log_k_, table.total_levels(), table.most_levels(), rows_) {}
+        chance_(*k_log_k_, table.total_levels(), table.most_levels(), rows_, table.instruction_set()) {}
 
   [[gnu::always_inline]] Dependence measure(const CodedColumn& x, const Partner& partner, bool with_chance) {
     partner_ = &partner;
@@ -82,7 +82,8 @@ class alignas(cache_line) Counter {
  private:
   // A whole table of counts has to stay in cache, and not be mostly zeros.
   static constexpr Index largest_table = 1 << 18;
-  static constexpr Index most_counts_a_row = 4;
+  static constexpr Index most_table_counts_a_row = 8;
+  static constexpr Index most_level_counts_a_row = 4;
 
   struct Sums {
     LogSum cells = 0;   ///< over the counts of X, Y and Z together
@@ -131,13 +132,17 @@ class alignas(cache_line) Counter {
   template <class Cell>
   [[gnu::noinline]] void add_by_cells(const CodedColumn& x, const Cell* cell_of) {
     const Index size = x.levels * size_of(partner_->sizes);
-    if (x.list != nullptr || size > std::min(most_counts_a_row * rows_, largest_table)) {
-      return add_each_level(x, cell_of);
+    if (x.is_only_listed() || size > std::min(most_table_counts_a_row * rows_, largest_table)) {
+      return can_add_by_steps(x) ? add_by_steps(x, cell_of) : add_each_level(x, cell_of);
     }
     const Index padded = round_up(size, LaneLogs::size);
     Count* table = table_.reserve(padded);
     std::fill_n(table, padded, 0);
-    count_rows(levels_by_row(x), cell_of, table);
+    if (x.shorts != nullptr) {
+      count_rows(x.shorts, cell_of, table);
+    } else {
+      count_rows(levels_by_row(x), cell_of, table);
+    }
     add_table(x, table, sum_logs_(table, size, rows_, partner_->largest_cell, *k_log_k_));
   }
 
@@ -147,11 +152,12 @@ class alignas(cache_line) Counter {
     return levels_of_x_.data();
   }
 
-  template <class Cell>
-  void count_rows(const std::uint8_t* level_of, const Cell* cell_of, Count* table) const {
+  template <class Level, class Cell>
+  void count_rows(const Level* level_of, const Cell* cell_of, Count* table) const {
     const Index cells = size_of(partner_->sizes);
     Index row = 0;
-    if constexpr (sizeof(Cell) == 1) row = count_bytes_(level_of, cell_of, rows_, cells, table);
+    if constexpr (sizeof(Level) == 1 && sizeof(Cell) == 1)
+      row = count_bytes_(level_of, cell_of, rows_, cells, table);
 #pragma GCC unroll 4
     for (; row < rows_; ++row) ++table[level_of[row] * cells + cell_of[row]];
   }
@@ -161,6 +167,10 @@ class alignas(cache_line) Counter {
     sums_.cells =
         sum >= 0 ? sum : k_log_k_->sum(table, x.levels * size_of(partner_->sizes), partner_->largest_cell);
     if (partner_->strata.size() > 1) return add_strata(table, x.levels);
+    add_only_stratum(x);
+  }
+
+  [[gnu::always_inline]] void add_only_stratum(const CodedColumn& x) {
     sums_.strata = x.size_sum;
     if (with_chance_) add_chance(partner_->strata[0], x.sizes, x.levels);
   }
@@ -187,7 +197,7 @@ class alignas(cache_line) Counter {
   /// Adds the counts of X and Z together, from whole rows of the table.
   void add_strata(const Count* table, Index levels) {
     const Index cells = size_of(partner_->sizes);
-    std::array<Count, CodedColumn::most_bytes> totals;  // NOLINT(*-member-init)
+    Count* totals = totals_.reserve(levels);
     Index first = 0;
     for (const Partner::Stratum& stratum : partner_->strata) {
       const Count* counts = table + first;
@@ -199,9 +209,45 @@ class alignas(cache_line) Counter {
           totals[level] = sum_of(counts, stratum.end - first, 1);
         }
       }
-      add_stratum(stratum, totals.data(), levels);
+      add_stratum(stratum, totals, levels);
       first = stratum.end;
     }
+  }
+
+  [[nodiscard]] bool can_add_by_steps(const CodedColumn& x) const {
+    return x.shorts != nullptr && partner_->strata.size() == 1 &&
+           std::min(x.sizes[x.levels - 1], partner_->largest_cell) < k_log_k_->size();
+  }
+
+  /// Adds the step in k ln k that each row makes, with no branch at the end of a level: a cell's count lies
+  /// below the last level that reached it, and starts again at a higher one.
+  template <class Cell>
+  void add_by_steps(const CodedColumn& x, const Cell* cell_of) {
+    Count* reached = table_.reserve(size_of(partner_->sizes));
+    std::fill_n(reached, size_of(partner_->sizes), 0);
+    const LogSum* terms = k_log_k_->data();
+    LogSum sum = 0;
+    // Cells are fetched in batches, or each count would wait to learn the places of those before it.
+    constexpr Index batch = 256;
+    std::array<Count, batch> cells;   // NOLINT(*-member-init)
+    std::array<Count, batch> counts;  // NOLINT(*-member-init)
+    const std::uint16_t* level_of = x.shorts;
+    for (Index first = 0; first < rows_; first += batch) {
+      const Index size = std::min(batch, rows_ - first);
+      const Count* rows = x.list + first;
+#pragma GCC unroll 4
+      for (Index at = 0; at < size; ++at) {
+        cells[at] = cell_of[rows[at]];
+        counts[at] = Count{level_of[rows[at]]} << 16U;
+      }
+#pragma GCC unroll 4
+      for (Index at = 0; at < size; ++at) {
+        const Count count = reached[cells[at]] = std::max(reached[cells[at]], counts[at]) + 1;
+        sum += terms[count & 0xffffU] - terms[(count & 0xffffU) - 1];
+      }
+    }
+    sums_.cells = sum;
+    add_only_stratum(x);
   }
 
   template <class Cell>
@@ -232,7 +278,7 @@ class alignas(cache_line) Counter {
     }
     Count* counts = by_cell_.data();
     for (Index at = 0; at < size; ++at) ++counts[cell_of[rows[at]]];
-    if (most_counts_a_row * Index{size} < cells) return add_touched_cells(rows, size, cell_of);
+    if (most_level_counts_a_row * Index{size} < cells) return add_touched_cells(rows, size, cell_of);
     add_level(counts, size);
     Count* rest = rest_.data();
     for (Index cell = 0; cell < cells; ++cell) rest[cell] -= std::exchange(counts[cell], 0);
@@ -294,6 +340,7 @@ class alignas(cache_line) Counter {
   Sums sums_;
   std::vector<Count> rest_;  ///< by cell, the rows that no level has taken yet
   Buffer<Count> table_;
+  Buffer<Count> totals_;
   std::vector<Count> by_cell_;     ///< all 0 between levels
   std::vector<Count> by_stratum_;  ///< likewise
   Buffer<Count> rows_of_x_;

@@ -38,6 +38,10 @@ class LogTable {
 
   [[nodiscard]] const SmallLogs& in_parts() const { return in_parts_; }
 
+  /// The terms of the smallest counts, which need no computing.
+  [[nodiscard]] const LogSum* data() const { return small_.data(); }
+  [[nodiscard]] Index size() const { return size_of(small_); }
+
   LogSum operator()(Count k) const { return k < small_.size() ? small_[k] : compute(k); }
 
   /// The sum over `size` counts, none of them above `most`.

@@ -131,12 +131,18 @@ inline std::int32_t* list_bits(std::uint64_t bits, std::int32_t first, std::int3
   return list_chosen(bits, numbers, out);
 }
 
-/// Loads a vector that is used several times. GCC would rather read it again at each use.
+/// The vector as it stands in a register: where sets differ, no later step is fused with the one that made
+/// it.
 template <class Vector>
-inline Vector load_once(const void* from) {
-  auto vector = load<Vector>(from);
+inline Vector settled(Vector vector) {
 #ifdef __x86_64__
   __asm__("" : "+v"(vector));
 #endif
   return vector;
+}
+
+/// Loads a vector that is used several times. GCC would rather read it again at each use.
+template <class Vector>
+inline Vector load_once(const void* from) {
+  return settled(load<Vector>(from));
 }
