@@ -46,10 +46,14 @@ struct Neighbors {
   }
 };
 
-[[gnu::noinline]] inline void sort_by_distance(Neighbor* first, Neighbor* last) {
-  std::sort(first, last, [](const Neighbor& a, const Neighbor& b) {
-    return a.distance < b.distance || (a.distance == b.distance && a.point < b.point);
-  });
+struct IsNearer {
+  bool operator()(const Neighbor& a, const Neighbor& b) const { return a.distance < b.distance; }
+};
+
+/// Puts at least the `count` nearest first, in order.
+[[gnu::noinline]] inline void sort_nearest(std::vector<Neighbor>& neighbors, Index count) {
+  if (size_of(neighbors) <= 2 * count + 16) return std::sort(neighbors.begin(), neighbors.end(), IsNearer());
+  std::partial_sort(neighbors.begin(), neighbors.begin() + count, neighbors.end(), IsNearer());
 }
 
 /// The k places that a query's nearest rows fill, and the weight of each.
@@ -82,7 +86,7 @@ class Places {
   void share_out(Neighbors& found) const {
     std::vector<Neighbor>& candidates = found.others;
     const Index places = std::min(count(), found.rows());
-    sort_by_distance(candidates.data(), candidates.data() + candidates.size());
+    sort_contenders(found);
     found.sure_share = 1 / static_cast<double>(std::max<Index>(places, 1));
     auto first = candidates.begin();
     for (Index taken = found.sure_count; taken < places;) {
@@ -99,19 +103,31 @@ class Places {
   }
 
  private:
+  static constexpr Index most_listed = 128;
+
+  /// Of many candidates most are too far, or else they tie for the last place and need no sorting.
+  void sort_contenders(Neighbors& found) const {
+    std::vector<Neighbor>& candidates = found.others;
+    if (size_of(candidates) > count() + 32) {
+      trim(found, past_ties, 0);
+      if (std::is_sorted(candidates.begin(), candidates.end(), IsNearer())) return;
+    }
+    sort_nearest(candidates, size_of(candidates));
+  }
+
   [[nodiscard]] double last_distance(Neighbors& found) const {
     std::vector<Neighbor>& candidates = found.others;
     const Index size = size_of(candidates);
     const Index open = count() - found.sure_count;
     const Index rows = found.rows() - found.sure_count;
     if (rows < open) return infinity;
-    std::array<double, 128> distances;  // NOLINT(*-member-init)
+    std::array<double, most_listed> distances;  // NOLINT(*-member-init)
     if (rows == size && size <= size_of(distances)) {
       for (Index at = 0; at < size; ++at) distances[at] = candidates[at].distance;
       place_nth(distances.data(), distances.data() + open - 1, distances.data() + size);
       return distances[open - 1];
     }
-    sort_by_distance(candidates.data(), candidates.data() + size);
+    sort_nearest(candidates, open);
     auto last = candidates.begin();
     for (Index taken = last->copies; taken < open; taken += last->copies) ++last;
     return last->distance;
