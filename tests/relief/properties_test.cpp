@@ -166,12 +166,28 @@ TEST_CASE("a tree built in pieces equals the naive search") {
 
 TEST_CASE("a tree over thousands of points at one place equals the naive search") {
   Trial trial(1, 6000, 6000, 1);
-  trial.table =
-      Features(gaussian(trial.rows, 1, 1).cwiseSign()).with_groups(detail::first_numbers(trial.rows));
+  trial.method = ReliefMethod::quartile;  // whose rows merge only if their targets are equal
+  trial.table = Features(gaussian(trial.rows, 1, 1).cwiseSign());
+  trial.target = amounts(Eigen::VectorXd(gaussian(trial.rows, 1, 2)));
   trial.options = {};
   trial.options.sampler = uniform_sampler(50);
   trial.options.search = Search::naive;
   REQUIRE(trial.worst_gap(trial.run().weights, {Search::tree}) < 1e-12);
+}
+
+TEST_CASE("copies in several groups give the plain formula's weights") {
+  for (std::uint64_t seed = 3100; seed < 3164; ++seed) {
+    Trial trial(seed, 30, 200, 1);
+    std::vector<Index> groups(trial.rows);
+    const Index count = 2 + trial.random.below(40);
+    for (Index row = 0; row < trial.rows; ++row) groups[row] = row < 2 ? row : trial.random.below(count);
+    trial.table = Features(gaussian(trial.rows, 3, seed).array().round()).with_groups(groups);
+    trial.options.distance_weights = {};
+    trial.options.neighbors = 1 + trial.random.below(12);
+    CAPTURE(seed);
+    REQUIRE(trial.worst_gap(trial.plainly().weights(trial.method),
+                            {Search::naive, Search::tree, Search::scan}) < 1e-12);
+  }
 }
 
 TEST_CASE("hundreds of neighbours with wide gaps in bytes give the plain formula's weights") {

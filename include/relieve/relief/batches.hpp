@@ -9,7 +9,7 @@
 
 namespace relieve::detail {
 
-/// Rows of one point that are queried together: `count` members from `first` on.
+/// Rows of one point and one group that are queried together: `count` members from `first` on.
 struct Query {
   Id point;
   Id row;  ///< the first of them
@@ -33,7 +33,9 @@ class Batches {
  public:
   /// For contributions, each row is a query of its own.
   Batches(const Job& job, const SearchIndex& index)
-      : points_(&index.points()), are_points_(job.queries_all_once() && !job.options.contributions) {
+      : points_(&index.points()),
+        groups_(&index.groups()),
+        are_points_(job.queries_all_once() && !job.options.contributions && !groups_->are_mixed()) {
     for (int stratum = 0, first = 0; stratum < points_->stratum_count(); ++stratum) {
       const Id end = are_points_ ? points_->end(stratum) : list_queries(job, stratum);
       // A tree's cells and a pair table's tiles start at multiples of the packet size.
@@ -76,8 +78,9 @@ class Batches {
     const Id* members = points_->members();
     for (Id number = points_->begin(stratum); number < points_->end(stratum); ++number) {
       const Point& point = (*points_)[number];
-      const Id step = job.options.contributions ? 1 : point.count;
-      for (Id first = point.first; first < point.first + point.count; first += step) {
+      for (Id first = point.first, step = 0; first < point.first + point.count; first += step) {
+        step = groups_->are_mixed() ? groups_->fellows_in(point, first).count : point.count;
+        if (job.options.contributions) step = 1;
         Id times = 0;
         for (Id member = first; member < first + step; ++member) times += job.times[members[member]];
         if (times > 0) listed_.push_back({number, members[first], first, step, times});
@@ -87,6 +90,7 @@ class Batches {
   }
 
   const Points* points_;
+  const Groups* groups_;
   bool are_points_;  ///< whether the queries are just the points, and need no list
   std::vector<Query> listed_;
   std::vector<QuerySpan> spans_;

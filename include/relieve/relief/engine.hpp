@@ -49,7 +49,7 @@ class Engine {
       for (Index at = first; at < last; ++at) {
         workers_.poll(worker);
         const Batch batch = batches[at];
-        hand.finder.aim(batch.packet());
+        hand.finder.aim(batch.packet(), [&](int lane) { return batch.queries[lane].first; });
         hand.ledger.open(accounts[first / batches.step()]);
         rule(batch, hand);
         hand.ledger.close();

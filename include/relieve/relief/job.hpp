@@ -65,7 +65,7 @@ struct Job {
 
   /// Classes are strata.
   [[nodiscard]] RowTags tags() const {
-    return {target.codes(), std::max(1, target.class_count()), table.groups(), {}};
+    return {target.codes(), std::max(1, target.class_count()), table.groups(), {}, true};
   }
 
   [[nodiscard]] SearchRequest search_request() const {

@@ -66,6 +66,7 @@ class Surf {
     SearchRequest request = job_.search_request();
     check_geometry(request.geometry, request.search, job_.table.cols());
     request.search = Search::naive;  // the sheets do the measuring
+    request.tags.mixes_groups = false;
     if (!job_.target.is_classes()) request.tags.kinds = dense_ranks(targets_);
     return request;
   }

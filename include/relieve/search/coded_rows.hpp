@@ -89,7 +89,7 @@ class CodedRows {
     words_.reserve((points.size() + tile_rows) * stride);
     std::fill_n(&words_[points.size() * stride], tile_rows * stride, 0U);
     auto scratch = one_each<Buffer<double>>(workers, space.cols() + column_padding);
-    workers.run_ranges(points.size(), ceil_div(65536, space.cols()),
+    workers.run_ranges(points.size(), ceil_div(65536, space.cols() + 16),
                        [&](Index first, Index last, int worker) {
                          for (Index point = first; point < last; ++point) {
                            if (point + 8 < last) {

@@ -29,9 +29,13 @@ class Finder {
     }
   }
 
-  /// Sets the queries, which are in ascending order.
-  void aim(const Packet& packet) {
+  /// Sets the queries, which are in ascending order. Each is in the group of member `member_of(lane)`.
+  template <class MemberOf>
+  void aim(const Packet& packet, MemberOf member_of) {
     packet_ = packet;
+    for (int lane = 0; lane < packet_size && !index_->groups().empty(); ++lane) {
+      members_[lane] = member_of(std::min(lane, packet.count - 1));
+    }
     if (sieve_) sieve_->aim(packet);
   }
 
@@ -54,11 +58,22 @@ class Finder {
     bars_.clear();
     if (bar != nullptr) bars_.push_back(*bar);
     if (index_->groups().empty()) return;
-    Bar& own_group = bars_.emplace_back(Bar{index_->groups().data(), true, {}, {}});
+    Bar& own_group = bars_.emplace_back(Bar{index_->groups().by_point(), true, {}, {}});
     for (Index lane = 0; lane < packet_size; ++lane) {
-      own_group.low[lane] = index_->groups()[packet_.points[lane]];
+      own_group.low[lane] = index_->groups().of_member(members_[lane]);
     }
     own_group.high = own_group.low;
+  }
+
+  /// No bar keeps a point of several groups from a query, so the rows of its own come off here, in its list
+  /// from place `first` on.
+  void leave_out_own_group(int lane, Index first = 0) {
+    if (!index_->groups().are_mixed()) return;
+    for (Index at = first; at < size_of(lists_[lane].others); ++at) {
+      Neighbor& neighbor = lists_[lane].others[at];
+      const Point& point = index_->points()[neighbor.point];
+      neighbor.copies = point.count - index_->groups().fellows_in(point, members_[lane]).count;
+    }
   }
 
   [[nodiscard]] double distance(Id a, Id b) const {
@@ -79,6 +94,7 @@ class Finder {
         if (copies == 0 || std::any_of(bars_.begin(), bars_.end(), is_barred)) continue;
         if (const double length = distance(query, point); length <= limit) {
           add_neighbor(list, points, query, point, length);
+          leave_out_own_group(lane, size_of(list) - 1);
         }
         if (size_of(list) < room) continue;
         limit = index_->places().trim(lists_[lane], past_ties, 0) * past_ties;
@@ -117,6 +133,7 @@ class Finder {
       Neighbors& found = lists_[lane];
       const double radius = refiner_->refine(candidates_, lane, query, may_be_sure(lane), found);
       if (radius < infinity && screen.highest_key(query, radius) > sieve_->limit(lane)) return false;
+      leave_out_own_group(lane);
       if (share_if_all_fit(found)) continue;
       measure(query, found.others);
       index_->places().share_out(found);
@@ -157,6 +174,7 @@ class Finder {
     }
     candidates_.list_neighbors(may_be_sure(lane) ? Verdict::doubtful : Verdict::wanted, lane, query,
                                found.others);
+    leave_out_own_group(lane);
     if (share_if_all_fit(found)) return;
     const double margin = index_->screen()->margin(query);
     if (!sieve_->knows_last_key() || candidates_.has_copies(lane)) {
@@ -186,6 +204,7 @@ class Finder {
   const SearchIndex* index_;
   bool with_distances_;
   Packet packet_{};
+  std::array<Id, packet_size> members_{};
   std::vector<Bar> bars_;
   std::optional<TreeWalk> walk_;
   Candidates candidates_;

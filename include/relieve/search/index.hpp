@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "relieve/search/choice.hpp"
+#include "relieve/search/groups.hpp"
 #include "relieve/search/sparse_screen.hpp"
 #include "relieve/search/splitter.hpp"
 
@@ -55,7 +56,7 @@ class SearchIndex {
         build(*dense_, request, workers);
       }
     }
-    groups_ = points_.tags_by_point(request.tags.groups);
+    groups_ = Groups(points_, request.tags.groups);
   }
 
   [[nodiscard]] const Places& places() const { return places_; }
@@ -69,8 +70,7 @@ class SearchIndex {
   [[nodiscard]] const BoxedScreen* tree() const { return tree_; }
   /// The screen if it is of bytes, or null.
   [[nodiscard]] const ByteScreen* bytes() const { return bytes_; }
-  /// Each point's group; empty without groups.
-  [[nodiscard]] const std::vector<int>& groups() const { return groups_; }
+  [[nodiscard]] const Groups& groups() const { return groups_; }
 
  private:
   static Places places_for(const SearchRequest& request, const Features& table) {
@@ -123,7 +123,7 @@ class SearchIndex {
   std::unique_ptr<Screen> screen_;
   const BoxedScreen* tree_ = nullptr;
   const ByteScreen* bytes_ = nullptr;
-  std::vector<int> groups_;
+  Groups groups_;
 };
 
 }  // namespace relieve::detail

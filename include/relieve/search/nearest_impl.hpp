@@ -48,7 +48,7 @@ RELIEVE_INLINE std::vector<std::vector<NearRow>> nearest_rows(const Features& ta
   const std::vector<int> strata{0};
   const auto search = [&](Index first, Index last, int worker) {
     const Packet packet = make_packet(last - first, [&](Index lane) { return first_query + first + lane; });
-    finders[worker].aim(packet);
+    finders[worker].aim(packet, [&](int lane) { return points[packet.points[lane]].first; });
     const NeighborLists& lists = finders[worker].find(strata);
     for (int lane = 0; lane < packet.count; ++lane) record(packet.points[lane], lists[lane].others);
   };

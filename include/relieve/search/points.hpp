@@ -52,7 +52,7 @@ class Points {
 
   /// Each point's tag, given each row's.
   [[nodiscard]] std::vector<int> tags_by_point(const std::vector<int>& by_row) const {
-    std::vector<int> tags(by_row.empty() ? 0 : size());
+    std::vector<int> tags(size());
     for (Index point = 0; point < size_of(tags); ++point) tags[point] = by_row[points_[point].row];
     return tags;
   }

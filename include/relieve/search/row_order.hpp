@@ -7,6 +7,7 @@
 #include <cstring>
 #include <numeric>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,8 +20,9 @@ namespace relieve::detail {
 struct RowTags {
   std::vector<int> strata;  ///< neighbours are sought in one stratum, such as a class, at a time
   int stratum_count = 1;
-  std::vector<int> groups;  ///< rows of one group are never neighbours
-  std::vector<int> kinds;   ///< rows of different kinds are never merged
+  std::vector<int> groups;    ///< rows of one group are never neighbours
+  std::vector<int> kinds;     ///< rows of different kinds are never merged
+  bool mixes_groups = false;  ///< whether rows of different groups may be
 };
 
 inline int tag_of(const std::vector<int>& tags, Index row) { return tags.empty() ? 0 : tags[row]; }
@@ -57,7 +59,7 @@ class RowOrder {
       if (!std::is_sorted(rows + first, rows + last, precedes)) {
         std::sort(rows + first, rows + last, precedes);
       }
-      for (Index at = first + 1; at < last; ++at) is_copy[at] = !precedes(rows[at - 1], rows[at]);
+      for (Index at = first + 1; at < last; ++at) is_copy[at] = likeness(rows[at - 1]) == likeness(rows[at]);
     }
   }
 
@@ -123,20 +125,23 @@ class RowOrder {
     return sorted;
   }
 
+  /// What the rows of a point have in common: a group, a kind and their cells.
+  [[nodiscard]] std::tuple<int, int, std::string_view> likeness(Id row) const {
+    return {tags_->mixes_groups ? 0 : tag_of(tags_->groups, row), tag_of(tags_->kinds, row),
+            space_->bytes_of(row)};
+  }
+
   /// For rows with the same hash.
   [[nodiscard]] bool precedes(Id a, Id b) const {
-    for (const std::vector<int>* tags : {&tags_->groups, &tags_->kinds}) {
-      if (tag_of(*tags, a) != tag_of(*tags, b)) return tag_of(*tags, a) < tag_of(*tags, b);
-    }
-    return space_->bytes_of(a) < space_->bytes_of(b);
+    return std::pair(likeness(a), tag_of(tags_->groups, a)) <
+           std::pair(likeness(b), tag_of(tags_->groups, b));
   }
 
   /// Looks at no more than a few dozen words, spread along the row.
   [[nodiscard]] std::uint32_t hash(Id row) const {
     constexpr std::size_t word = sizeof(std::uint64_t);
-    const std::string_view bytes = space_->bytes_of(row);
-    std::uint64_t state = scramble(static_cast<std::uint64_t>(tag_of(tags_->groups, row))) +
-                          static_cast<std::uint64_t>(tag_of(tags_->kinds, row));
+    const auto [group, kind, bytes] = likeness(row);
+    std::uint64_t state = scramble(static_cast<std::uint64_t>(group)) + static_cast<std::uint64_t>(kind);
     const std::size_t step = (bytes.size() / (32 * word) + 1) * word;
     std::size_t at = 0;
     for (; at + word <= bytes.size(); at += step) {

@@ -220,11 +220,12 @@ class Sheet {
 
   /// Returns false if it is sure that no distance is barred.
   bool bar(Index first, Index count, double* distances) {
-    const std::vector<int>& groups = maker_->index_->groups();
-    if (groups.empty() && !packet_.may_hold(first, count)) return false;
+    const bool has_groups = !maker_->index_->groups().empty();
+    const int* groups = maker_->index_->groups().by_point();
+    if (!has_groups && !packet_.may_hold(first, count)) return false;
     for (Index lane = 0; lane < packet_size; ++lane) {
       const Id own = packet_.points[lane];
-      for (Index at = 0; at < count && !groups.empty(); ++at) {
+      for (Index at = 0; at < count && has_groups; ++at) {
         if (groups[first + at] == groups[own]) distances[at * packet_size + lane] = missing;
       }
       if (own < first || own >= first + count) continue;

@@ -20,7 +20,7 @@ struct Neighbor {
   double distance;
   double share;  ///< of each of its rows; a query's shares sum to 1
   Id point;
-  Id copies;  ///< the point's rows, less the query itself
+  Id copies;  ///< the point's rows, less the query itself and its group
 };
 
 inline void add_neighbor(std::vector<Neighbor>& neighbors, const Points& points, Id query, Id point,
