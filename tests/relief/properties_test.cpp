@@ -190,6 +190,27 @@ TEST_CASE("copies in several groups give the plain formula's weights") {
   }
 }
 
+TEST_CASE("where only a query's own group has other targets, it has no misses") {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Trial trial(seed, 40, 40, 1);
+    Eigen::MatrixXd cells = Eigen::MatrixXd::Zero(trial.rows, 1);
+    Eigen::VectorXd values = gaussian(trial.rows, 1, seed);
+    std::vector<int> groups(trial.rows);
+    // The copies that row 0 may have for neighbours have its target, and a gap that its missing cell leaves.
+    cells.topRows(30).setConstant(tables::nan);
+    cells(39, 0) = 1;
+    values.segment(18, 12).setConstant(values[0]);
+    std::fill_n(groups.begin() + 18, 12, 1);
+    trial.method = ReliefMethod::rrelieff;
+    trial.table = Features(cells).with_groups(groups);
+    trial.target = amounts(values);
+    trial.options = {};
+    trial.options.sampler = fixed_sampler({0});
+    CAPTURE(seed);
+    REQUIRE(trial.gap(trial.run().weights, trial.plainly().weights(trial.method)) < 1e-12);
+  }
+}
+
 TEST_CASE("hundreds of neighbours with wide gaps in bytes give the plain formula's weights") {
   Trial trial(1, 700, 700, 1);
   Eigen::MatrixXd cells(trial.rows, 3);

@@ -192,6 +192,21 @@ TEST_CASE("the 8-bit screen finds the naive search's neighbours, also where its 
   }
 }
 
+TEST_CASE("the 8-bit screen leaves out the copies in a query's own group") {
+  std::vector<Index> rows = detail::first_numbers(9000);
+  for (Index copy = 0; copy < 120; ++copy) rows.push_back(copy % 40);
+  const Features cells = Features(gaussian(9000, 64, 1)).take_rows(rows);
+  std::vector<Index> groups = detail::first_numbers(cells.rows());
+  for (Index row = 0; row < 40; ++row) groups[9000 + row] = row;
+  const std::vector<int> labels = tables::signs_of(cells.column(0));
+  ReliefOptions options;
+  options.sampler = fixed_sampler(detail::first_numbers(40));
+  options.search = Search::naive;
+  const Eigen::VectorXd expected = relieff(cells.with_groups(groups), labels, options).weights;
+  options.search = Search::scan;
+  CHECK(tables::gap_between(relieff(cells.with_groups(groups), labels, options).weights, expected) < 1e-12);
+}
+
 TEST_CASE("neighbour lists hold the nearest rows with their distances") {
   for (std::uint64_t seed = 0; seed < 90; ++seed) {
     Random random(seed);

@@ -88,7 +88,9 @@ class CodedTable {
 
   /// The same from coded columns, of any table with these rows. `y` must outlive the result.
   [[nodiscard]] Partner partner(const CodedColumn& y, const CodedColumn* given = nullptr) const {
-    const bool wants_planes = suits_planes(y.levels * (given != nullptr ? given->levels : 1));
+    constexpr Index columns_to_repay_planes = 100;  // that have to be made from the rows
+    const bool wants_planes = suits_planes(y.levels * (given != nullptr ? given->levels : 1)) &&
+                              (y.planes != nullptr || plane_columns_ >= columns_to_repay_planes);
     if (given == nullptr) {
       if (wants_planes && y.planes == nullptr) return partner(codes(y));
       Partner alone;
