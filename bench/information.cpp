@@ -92,6 +92,7 @@ enum class Twist {
   missing,
   categories,
   many_levels,
+  skewed_levels,
   outliers,
   skewed,
   mostly_zero,
@@ -106,15 +107,16 @@ enum class Twist {
 Features twisted(Eigen::MatrixXd X, Twist twist) {
   Random random(1);
   const auto each_cell = [&](auto change) { return Eigen::MatrixXd(X.unaryExpr(change)); };
-  const auto half_categorical = [&](Index levels) {
-    for (double& cell : X.leftCols(X.cols() / 2).reshaped()) cell = static_cast<double>(random.below(levels));
+  const auto half_categorical = [&](auto level_at) {
+    for (double& cell : X.leftCols(X.cols() / 2).reshaped()) cell = std::floor(level_at(random.uniform()));
     return Features(Eigen::MatrixXd(X)).with_categorical(detail::first_numbers(X.cols() / 2));
   };
   switch (twist) {
     case Twist::missing:
       return each_cell([&](double x) { return random.below(100) == 0 ? detail::missing : x; });
-    case Twist::categories: return half_categorical(5);
-    case Twist::many_levels: return half_categorical(100);
+    case Twist::categories: return half_categorical([](double share) { return 5 * share; });
+    case Twist::many_levels: return half_categorical([](double share) { return 100 * share; });
+    case Twist::skewed_levels: return half_categorical([](double share) { return std::pow(101, share); });
     case Twist::skewed: return each_cell([](double x) { return std::exp(2 * x); });
     case Twist::mostly_zero: return each_cell([](double x) { return x > 1.3 ? x : 0; });
     case Twist::binary: return each_cell([](double x) { return x > 0 ? 1.0 : 0; });
@@ -147,6 +149,7 @@ BENCHMARK_CAPTURE(mrmr_with, none, Twist::none)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, missing, Twist::missing)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, categories, Twist::categories)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, many_levels, Twist::many_levels)->Apply(corner_shapes);
+BENCHMARK_CAPTURE(mrmr_with, skewed_levels, Twist::skewed_levels)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, outliers, Twist::outliers)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, skewed, Twist::skewed)->Apply(corner_shapes);
 BENCHMARK_CAPTURE(mrmr_with, mostly_zero, Twist::mostly_zero)->Apply(corner_shapes);

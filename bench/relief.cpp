@@ -90,6 +90,14 @@ void one_row_repeated(Case& job) {
 }
 
 void binary(Case& job) { job.table = (job.table.to_matrix().array() > 0).cast<double>(); }
+
+void binary_in_groups(Case& job) {
+  binary(job);
+  std::vector<Index> groups = detail::first_numbers(job.table.rows());
+  for (Index& group : groups) group /= 5;
+  job.table = job.table.with_groups(groups);
+}
+
 void sorted_by_class(Case& job) { job.sort_rows(signal_of(job.table)); }
 void sorted_by_column(Case& job) { job.sort_rows(job.table.column(0)); }
 
@@ -138,6 +146,7 @@ BENCHMARK_CAPTURE(weights, outliers_kept, outliers_kept)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, duplicates, duplicates)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, one_row_repeated, one_row_repeated)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, binary, binary)->Apply(two_shapes);
+BENCHMARK_CAPTURE(weights, binary_in_groups, binary_in_groups)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, sorted_by_class, sorted_by_class)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, sorted_by_column, sorted_by_column)->Apply(two_shapes);
 BENCHMARK_CAPTURE(weights, rare_class, rare_class)->Apply(two_shapes);

@@ -21,7 +21,7 @@
 namespace relieve::detail {
 
 inline constexpr Index overlap_slots = 3;  ///< summed together
-inline constexpr Index overlap_lanes = 8;
+inline constexpr Index overlap_lanes = 8;  ///< in the widest vector
 
 /// A packet of queries against a few points.
 struct PairTile {
@@ -39,6 +39,7 @@ struct PairTile {
 
 namespace relieve::detail {
 
+/// For a space of doubles.
 class AllPairs {
  public:
   static constexpr Index block_size = 64;
