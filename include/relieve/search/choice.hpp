@@ -40,7 +40,7 @@ struct Linear {
 inline constexpr std::array<Linear, 5> pass{
     {{2.4, 0.03}, {1.8, 0.065}, {0.8, 0.14}, {2.2, 0.125}, {1.5, 0.27}}};
 /// For a packet to have one point's keys stored in a `KeyTable` and read back.
-inline constexpr double look_up = 20;
+inline constexpr double look_up = 12;
 /// To measure one of the byte screen's candidates again.
 inline constexpr Linear refine{8, 0.05};
 /// To put one point in a tree.
