@@ -58,7 +58,7 @@ class AllPairs {
     cut_slabs(space.ruler().numeric_slots, space.cols(),
               {RELIEVE_KERNEL(set, write_codes<true>), RELIEVE_KERNEL(set, add_shares<true>),
                RELIEVE_KERNEL(set, add_overlaps<true>)});
-    constexpr Index enough_tasks = 32;
+    constexpr Index enough_tasks = 16;
     band_size_ = std::clamp(round_up(points.size() * size_of(slabs_) / enough_tasks + 1, block_size),
                             block_size, widest_band);
   }

@@ -36,7 +36,7 @@ inline double total_gap(const Axis& axis, const double* cells, Index rows) {
 inline bool has_mean_by_columns(const SearchIndex& index, const SheetMaker& maker) {
   const DenseSpace* space = maker.exact_space();
   if (space == nullptr || space->metric() != Metric::manhattan || !index.groups().empty()) return false;
-  const Index pairs_for_a_sort = space->ruler().is_plain(space->cols()) ? 1000 : 250;  // a row
+  const Index pairs_for_a_sort = space->ruler().is_plain(space->cols()) ? 500 : 200;  // a row
   return index.points().size() * index.points().size() / 2 > pairs_for_a_sort * space->rows();
 }
 
