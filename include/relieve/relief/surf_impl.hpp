@@ -35,7 +35,7 @@ class Surf {
     for (Index point = 0; point < points().size(); ++point) {
       point_targets_.push_back(targets_[points()[point].row]);
     }
-    if (ZoneTable::suits(job, engine_.index(), variant.counts_far)) {
+    if (ZoneTable::suits(job, engine_.index(), variant.counts_far) && !has_few_pairs()) {
       table_.emplace(engine_.index(), point_targets_, hit_gap_, variant.counts_far);
     }
   }
@@ -75,6 +75,13 @@ class Surf {
     const auto rows = static_cast<double>(job_.table.rows());
     const double queries = variant_.has_own_radius ? static_cast<double>(job_.queries) : rows;
     return rows * (queries + 100) * (1 + static_cast<double>(job_.table.cols()) / 25);
+  }
+
+  /// MultiSURF counts only a third of the pairs, and a short table of plain numbers lists them more quickly.
+  [[nodiscard]] bool has_few_pairs() const {
+    constexpr Index least_for_tiles = 1000;
+    return variant_.has_own_radius && !variant_.counts_far && points().size() < least_for_tiles &&
+           engine_.index().dense_space()->ruler().is_plain(job_.table.cols());
   }
 
   double mean_distance() {

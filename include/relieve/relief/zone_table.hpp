@@ -35,11 +35,10 @@ namespace relieve::detail {
 
 class ZoneTable {
  public:
-  /// Lists of pairs are quicker for bytes, and for just the near rows of a short table.
+  /// Gaps between bytes are summed more quickly from lists.
   static bool suits(const Job& job, const SearchIndex& index, bool counts_far) {
-    constexpr Index least_points = 400;
-    return (counts_far || index.points().size() >= least_points) && index.dense_space() != nullptr &&
-           index.space().cell_bytes() > 1 && job.queries_all_once() && !job.options.contributions &&
+    return index.dense_space() != nullptr && index.space().cell_bytes() > 1 && job.queries_all_once() &&
+           !job.options.contributions &&
            may_keep_all_pairs(index.points().size(), index.space().cols(), counts_far ? 4 : 2);
   }
 
