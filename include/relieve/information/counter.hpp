@@ -156,8 +156,9 @@ class alignas(cache_line) Counter {
   void count_rows(const Level* level_of, const Cell* cell_of, Count* table) const {
     const Index cells = size_of(partner_->sizes);
     Index row = 0;
-    if constexpr (sizeof(Level) == 1 && sizeof(Cell) == 1)
+    if constexpr (sizeof(Level) == 1 && sizeof(Cell) == 1) {
       row = count_bytes_(level_of, cell_of, rows_, cells, table);
+    }
 #pragma GCC unroll 4
     for (; row < rows_; ++row) ++table[level_of[row] * cells + cell_of[row]];
   }
@@ -219,8 +220,9 @@ class alignas(cache_line) Counter {
            std::min(x.sizes[x.levels - 1], partner_->largest_cell) < k_log_k_->size();
   }
 
-  /// Adds the step in k ln k that each row makes, with no branch at the end of a level: a cell's count lies
-  /// below the last level that reached it, and starts again at a higher one.
+  /// Adds the step in k ln k that each row makes, with no branch at the end of a level: a cell keeps its
+  /// count in the low bits and the last level that reached it in the high ones, so a later level starts
+  /// again.
   template <class Cell>
   void add_by_steps(const CodedColumn& x, const Cell* cell_of) {
     Count* reached = table_.reserve(size_of(partner_->sizes));

@@ -50,9 +50,13 @@ struct IsNearer {
   bool operator()(const Neighbor& a, const Neighbor& b) const { return a.distance < b.distance; }
 };
 
+/// With no more candidates than this beyond those wanted, sorting all is quickest.
+inline constexpr Index few_spare = 32;
+
 /// Puts at least the `count` nearest first, in order.
 [[gnu::noinline]] inline void sort_nearest(std::vector<Neighbor>& neighbors, Index count) {
-  if (size_of(neighbors) <= 2 * count + 16) return std::sort(neighbors.begin(), neighbors.end(), IsNearer());
+  if (size_of(neighbors) <= count + few_spare)
+    return std::sort(neighbors.begin(), neighbors.end(), IsNearer());
   std::partial_sort(neighbors.begin(), neighbors.begin() + count, neighbors.end(), IsNearer());
 }
 
@@ -103,12 +107,10 @@ class Places {
   }
 
  private:
-  static constexpr Index most_listed = 128;
-
   /// Of many candidates most are too far, or else they tie for the last place and need no sorting.
   void sort_contenders(Neighbors& found) const {
     std::vector<Neighbor>& candidates = found.others;
-    if (size_of(candidates) > count() + 32) {
+    if (size_of(candidates) > count() + few_spare) {
       trim(found, past_ties, 0);
       if (std::is_sorted(candidates.begin(), candidates.end(), IsNearer())) return;
     }
@@ -121,7 +123,7 @@ class Places {
     const Index open = count() - found.sure_count;
     const Index rows = found.rows() - found.sure_count;
     if (rows < open) return infinity;
-    std::array<double, most_listed> distances;  // NOLINT(*-member-init)
+    std::array<double, 128> distances;  // NOLINT(*-member-init)
     if (rows == size && size <= size_of(distances)) {
       for (Index at = 0; at < size; ++at) distances[at] = candidates[at].distance;
       place_nth(distances.data(), distances.data() + open - 1, distances.data() + size);
