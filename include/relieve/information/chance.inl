@@ -40,8 +40,9 @@ inline void add_block_excess(const RunBlock& runs, Index count, double n, double
 inline double sum_excess(const RunBlock* blocks, Index count, double n, double a, const LogTable& k_log_k) {
   const double log_share = std::log(a / n);
   double sums[RunBlock::size] = {};
-  for (; count > 0; count -= RunBlock::size)
+  for (; count > 0; count -= RunBlock::size) {
     add_block_excess(*blocks++, count, n, a, k_log_k, log_share, sums);
+  }
   double sum = 0;
   for (const double part : sums) sum += part;
   return sum;

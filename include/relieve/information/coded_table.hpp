@@ -88,7 +88,7 @@ class CodedTable {
 
   /// The same from coded columns, of any table with these rows. `y` must outlive the result.
   [[nodiscard]] Partner partner(const CodedColumn& y, const CodedColumn* given = nullptr) const {
-    constexpr Index columns_to_repay_planes = 100;  // that have to be made from the rows
+    constexpr Index columns_to_repay_planes = 100;  // where `y` has none of its own
     const bool wants_planes = suits_planes(y.levels * (given != nullptr ? given->levels : 1)) &&
                               (y.planes != nullptr || plane_columns_ >= columns_to_repay_planes);
     if (given == nullptr) {

@@ -232,7 +232,7 @@ class alignas(cache_line) Counter {
     // Cells are fetched in batches, or each count would wait to learn the places of those before it.
     constexpr Index batch = 256;
     std::array<Count, batch> cells;   // NOLINT(*-member-init)
-    std::array<Count, batch> counts;  // NOLINT(*-member-init)
+    std::array<Count, batch> floors;  // NOLINT(*-member-init)
     const std::uint16_t* level_of = x.shorts;
     for (Index first = 0; first < rows_; first += batch) {
       const Index size = std::min(batch, rows_ - first);
@@ -240,11 +240,11 @@ class alignas(cache_line) Counter {
 #pragma GCC unroll 4
       for (Index at = 0; at < size; ++at) {
         cells[at] = cell_of[rows[at]];
-        counts[at] = Count{level_of[rows[at]]} << 16U;
+        floors[at] = Count{level_of[rows[at]]} << 16U;
       }
 #pragma GCC unroll 4
       for (Index at = 0; at < size; ++at) {
-        const Count count = reached[cells[at]] = std::max(reached[cells[at]], counts[at]) + 1;
+        const Count count = reached[cells[at]] = std::max(reached[cells[at]], floors[at]) + 1;
         sum += terms[count & 0xffffU] - terms[(count & 0xffffU) - 1];
       }
     }

@@ -79,8 +79,7 @@ class Batches {
     for (Id number = points_->begin(stratum); number < points_->end(stratum); ++number) {
       const Point& point = (*points_)[number];
       for (Id first = point.first, step = 0; first < point.first + point.count; first += step) {
-        step = groups_->are_mixed() ? groups_->fellows_in(point, first).count : point.count;
-        if (job.options.contributions) step = 1;
+        step = job.options.contributions ? 1 : groups_->run_of(point, first).count;
         Id times = 0;
         for (Id member = first; member < first + step; ++member) times += job.times[members[member]];
         if (times > 0) listed_.push_back({number, members[first], first, step, times});

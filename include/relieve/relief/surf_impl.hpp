@@ -31,13 +31,9 @@ class Surf {
         sheets_(one_each<Sheet>(engine_.workers(), maker_)),
         maps_(one_each<ZoneMap>(engine_.workers(), points(), job.options.instruction_set)),
         hit_gap_(job.target.is_classes() ? 0 : deviation_of(targets_) * (1 - tie_tolerance)),
+        point_targets_(points().tags_by_point(targets_)),
         offsets_(job.table.rows()) {
-    for (Index point = 0; point < points().size(); ++point) {
-      point_targets_.push_back(targets_[points()[point].row]);
-    }
-    if (ZoneTable::suits(job, engine_.index(), variant.counts_far) && !has_few_pairs()) {
-      table_.emplace(engine_.index(), point_targets_, hit_gap_, variant.counts_far);
-    }
+    if (sums_in_tiles()) table_.emplace(engine_.index(), point_targets_, hit_gap_, variant.counts_far);
   }
 
   Totals run() {
@@ -77,11 +73,13 @@ class Surf {
     return rows * (queries + 100) * (1 + static_cast<double>(job_.table.cols()) / 25);
   }
 
-  /// MultiSURF counts only a third of the pairs, and a short table of plain numbers lists them more quickly.
-  [[nodiscard]] bool has_few_pairs() const {
+  [[nodiscard]] bool sums_in_tiles() const {
+    if (!ZoneTable::suits(job_, engine_.index(), variant_.counts_far)) return false;
+    // MultiSURF counts only a third of the pairs, and a short table of plain numbers lists them more quickly.
     constexpr Index least_for_tiles = 1000;
-    return variant_.has_own_radius && !variant_.counts_far && points().size() < least_for_tiles &&
-           engine_.index().dense_space()->ruler().is_plain(job_.table.cols());
+    const bool is_multisurf = variant_.has_own_radius && !variant_.counts_far;
+    return !is_multisurf || points().size() >= least_for_tiles ||
+           !engine_.index().dense_space()->ruler().is_plain(job_.table.cols());
   }
 
   double mean_distance() {

@@ -28,8 +28,9 @@ struct FineTile {
     for (; first < last; first += run) {
       Uints overlaps[tile_height][2];
       RELIEVE_UNROLL
-      for (Index cell = 0; cell < 2 * tile_height; ++cell)
+      for (Index cell = 0; cell < 2 * tile_height; ++cell) {
         overlaps[cell / 2][cell % 2] = Uints{} + Step::start;
+      }
       run_tile(overlaps, queries, rows, stride, first, std::min(first + run, last), step);
       RELIEVE_UNROLL
       for (Index cell = 0; cell < 4 * tile_height; ++cell) {

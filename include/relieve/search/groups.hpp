@@ -48,6 +48,11 @@ class Groups {
     return {static_cast<Id>(first - by_member_.data()), static_cast<Id>(last - first)};
   }
 
+  /// The point's members that share a group with this one of them.
+  [[nodiscard]] MemberRun run_of(const Point& point, Id member) const {
+    return are_mixed_ ? fellows_in(point, member) : MemberRun{point.first, point.count};
+  }
+
  private:
   static int unused_among(const std::vector<int>& groups) {
     std::vector<bool> is_used(groups.size() + 1);

@@ -72,8 +72,9 @@ class PairTable {
     const std::uint32_t* source = is_mirrored ? key(first, query) : key(query, first);
     const Index step = is_mirrored ? 1 : packet_size;
 #pragma GCC unroll 4
-    for (Index at = 0; at < count; ++at)
+    for (Index at = 0; at < count; ++at) {
       std::memcpy(keys + at * packet_size, source + at * step, sizeof *keys);
+    }
   }
 
   /// Each packet of consecutive points holds its keys for the points from its own first on.

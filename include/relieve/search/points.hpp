@@ -51,8 +51,9 @@ class Points {
   [[nodiscard]] Id end(int stratum) const { return starts_[stratum + 1]; }
 
   /// Each point's tag, given each row's.
-  [[nodiscard]] std::vector<int> tags_by_point(const std::vector<int>& by_row) const {
-    std::vector<int> tags(size());
+  template <class Tag>
+  [[nodiscard]] std::vector<Tag> tags_by_point(const std::vector<Tag>& by_row) const {
+    std::vector<Tag> tags(size());
     for (Index point = 0; point < size_of(tags); ++point) tags[point] = by_row[points_[point].row];
     return tags;
   }
