@@ -15,9 +15,9 @@
 
 namespace relieve::detail {
 
-/// Whether so many bits for each pair of points take at most 64 MB, or else a byte a cell.
+/// Whether so many bits for each pair of points take at most 32 MB, or else a byte a cell.
 inline bool may_keep_all_pairs(Index points, Index cols, Index bits) {
-  return points * bits / 16 <= std::max((Index{64} << 20U) / points, cols);
+  return points * bits / 16 <= std::max((Index{32} << 20U) / points, cols);
 }
 
 /// Its keys are any 32 bits.
