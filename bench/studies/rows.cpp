@@ -51,10 +51,17 @@ int main(int count, char** arguments) {
       {"random walks", random_walks, 300, 10},
       {"slow drift under noise", drift_under_noise, 300, 10},
       {"a shared season", seasons, 300, 10},
+      {"straight trends under noise", trends<3>, 300, 10},
+      {"warm-ups", warm_ups, 300, 10},
+      {"values that hold for about 33 rows", held_values, 300, 10},
+      {"the same beside a target that drifts", set_points_beside_walk, 300, 10},
+      {"smooth curves, the sums of random walks", summed_walks, 300, 10},
       {"labels in eight blocks, drifting columns", labels_in_blocks, 300, 10},
       {"visits, two columns shifted by the class", telling_visits, 300, 10},
       {"sensors that respond 0, 2 and 4 rows late", late_sensors, 1000, 10},
       {"the sum of two random walks", sum_of_walks, 300, 10},
+      {"the sum of two trending columns", sum_of_trends, 300, 10},
+      {"a mode that changes about eight times", telling_modes, 300, 10},
       {"sorted by the target", only_sorted<true>, 300, 10},
       {"sorted by a true column", only_sorted<false>, 300, 10}};
   std::printf("| Rows | Size | Default | ReliefF or RReliefF | mRMR | Default, declared independent |\n");

@@ -91,6 +91,26 @@ TEST_CASE("a table that is only sorted has independent rows") {
     CHECK(structure_of(make(maker, 300, 8)).kind == RowKind::independent);
 }
 
+TEST_CASE("a table that is sorted by a covariate has independent rows") {
+  Random random(8);
+  const Eigen::VectorXd batches = Eigen::ArrayXd::LinSpaced(360, 0, 11.99).floor();
+  Eigen::MatrixXd cells = gaussian(360, 7, random);
+  const Eigen::MatrixXd shifts = gaussian(12, 7, random);
+  for (Index row = 0; row < 360; ++row) cells.row(row) += shifts.row(row / 30);
+  const Table table = last_as_target(cells);
+  CHECK(structure_of(table).kind != RowKind::independent);
+  const Target adjusted = table.target.with_covariates(Features(batches).with_all_categorical());
+  CHECK(structure_of({table.features, adjusted}).kind == RowKind::independent);
+}
+
+TEST_CASE("the copies in a long table are found on any number of threads") {
+  std::vector<Index> rows = detail::first_numbers(50'000);
+  for (Index copy = 0; copy < 5; ++copy) rows[49'999 - 7 * copy] = 5000 * copy;
+  const Table table = on_rows(make(pure_noise, 50'000, 3), rows);
+  for (const int threads : {1, 3})
+    CHECK(detail::examine_rows(table.features, table.target, {threads, {}, {}}).structure.copies == 5);
+}
+
 TEST_CASE("a table that is sorted by class needs a strong likeness, or its times, to be a series") {
   Random random(6);
   const Target halves = classes(Eigen::ArrayXd::LinSpaced(600, -1, 1) > 0);

@@ -19,11 +19,12 @@ using namespace simulated;
 namespace {
 
 /// Of six tables, those in which a column is kept.
-int tables_with_noise(Maker maker, const Ranker& ranker, bool is_declared_independent = false) {
+int tables_with_noise(Maker maker, const Ranker& ranker, bool is_declared_independent = false,
+                      Index rows = 160) {
   int count = 0;
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     Random random(seed);
-    const Table table = maker(160, 6, random);
+    const Table table = maker(rows, 6, random);
     const Features features =
         is_declared_independent ? table.features.with_independent_rows() : table.features;
     count += static_cast<int>(!significance(features, table.target, ranker).kept.empty());
@@ -40,6 +41,13 @@ TEST_CASE("the default keeps no noise from dependent rows, unless they are decla
   }
 }
 
+TEST_CASE("the default keeps no column that shares only a trend or a few stretches of time with the target") {
+  for (const Maker maker : {trends<3>, warm_ups, held_values, set_points_beside_walk}) {
+    CHECK(tables_with_noise(maker, AutomaticOptions(), false, 500) <= 1);
+    CHECK(tables_with_noise(maker, AutomaticOptions(), true, 500) >= 4);
+  }
+}
+
 TEST_CASE("the named methods keep no noise from dependent rows") {
   for (const Maker maker : {oversampled_noise, close_visits, serial_noise<90>}) {
     CHECK(tables_with_noise(maker, Ranker(ReliefMethod::multisurf)) <= 1);
@@ -48,8 +56,8 @@ TEST_CASE("the named methods keep no noise from dependent rows") {
 }
 
 TEST_CASE("the default keeps the true columns of dependent and of sorted rows") {
-  for (const Maker maker :
-       {late_sensors, sum_of_walks, telling_visits, only_sorted<true>, only_sorted<false>}) {
+  for (const Maker maker : {late_sensors, sum_of_walks, sum_of_trends, telling_modes, telling_visits,
+                            only_sorted<true>, only_sorted<false>}) {
     const Table table = make(maker, 800, 6);
     const std::vector<Index> kept = select(table.features, table.target, AutomaticOptions()).kept;
     CHECK(detail::sorted_distinct(kept) == detail::first_numbers(table.true_columns));

@@ -106,6 +106,54 @@ inline Table seasons(Index rows, Index columns, Random& random) {
   return last_as_target(cells);
 }
 
+/// Each column comes from `make`, and the last becomes a regression target.
+template <class Make>
+Table of_series(Index rows, Index columns, const Make& make) {
+  Eigen::MatrixXd cells(rows, columns + 1);
+  for (Index j = 0; j <= columns; ++j) cells.col(j) = make();
+  return last_as_target(cells);
+}
+
+/// Straight trends under noise. From first row to last, a usual one rises or falls by `Rise` deviations.
+template <int Rise>
+Table trends(Index rows, Index columns, Random& random) {
+  return of_series(rows, columns, [&]() -> Eigen::VectorXd {
+    const double rise = Rise * normal(random);
+    return Eigen::VectorXd::LinSpaced(rows, 0, rise) + gaussian(rows, 1, random);
+  });
+}
+
+/// Each column settles toward a level at a pace of its own, as a machine's do after it starts.
+inline Table warm_ups(Index rows, Index columns, Random& random) {
+  return of_series(rows, columns, [&]() -> Eigen::VectorXd {
+    const Eigen::ArrayXd times = Eigen::ArrayXd::LinSpaced(rows, 0, 1 / (0.05 + 0.25 * random.uniform()));
+    const double start = random.below(2) == 0 ? 10 : -10;
+    return (start * (-times).exp()).matrix() + gaussian(rows, 1, random);
+  });
+}
+
+/// Each column keeps its value for about 33 rows, as a set point does.
+inline Table held_values(Index rows, Index columns, Random& random) {
+  return of_series(rows, columns, [&]() {
+    Eigen::VectorXd cells = gaussian(rows, 1, random);
+    for (Index row = 1; row < rows; ++row) {
+      if (random.uniform() > 0.03) cells[row] = cells[row - 1];
+    }
+    return cells;
+  });
+}
+
+inline Table set_points_beside_walk(Index rows, Index columns, Random& random) {
+  return {held_values(rows, columns, random).features, random_walks(rows, 1, random).target, 0};
+}
+
+/// Smooth curves whose slopes are random walks.
+inline Table summed_walks(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = walks(rows, columns + 1, random);
+  for (Index row = 1; row < rows; ++row) cells.row(row) += cells.row(row - 1);
+  return last_as_target(cells);
+}
+
 /// The class changes seven times, while the columns drift.
 inline Table labels_in_blocks(Index rows, Index columns, Random& random) {
   std::vector<Index> labels(rows);
@@ -125,6 +173,24 @@ inline Table sum_of_walks(Index rows, Index columns, Random& random) {
   Eigen::MatrixXd cells = walks(rows, columns, random);
   const Eigen::VectorXd sums = cells.col(0) + cells.col(1) + gaussian(rows, 1, random);
   return {std::move(cells), relieve::amounts(sums), 2};
+}
+
+inline Table sum_of_trends(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = trends<3>(rows, columns, random).features.to_matrix();
+  const Eigen::VectorXd sums = cells.col(0) + cells.col(1) + 2 * gaussian(rows, 1, random);
+  return {std::move(cells), relieve::amounts(sums), 2};
+}
+
+/// The first column is one of three modes, which changes about eight times and shifts the target. The others
+/// drift.
+inline Table telling_modes(Index rows, Index columns, Random& random) {
+  Eigen::MatrixXd cells = autoregressive(rows, columns, 0.9, random);
+  for (Index row = 0, mode = 0; row < rows; ++row) {
+    if (random.below(rows) < 8) mode = (mode + 1 + random.below(2)) % 3;
+    cells(row, 0) = static_cast<double>(mode);
+  }
+  const Eigen::VectorXd values = 1.5 * cells.col(0) + gaussian(rows, 1, random);
+  return {std::move(cells), relieve::amounts(values), 1};
 }
 
 /// Three correlated columns make the target, and the rows are sorted by it or by the first of them.

@@ -26,6 +26,13 @@ class HashIndex {
 
   [[nodiscard]] Index size() const { return size_; }
 
+  /// Makes room for about so many keys in an empty table, so that it need not grow.
+  void reserve(Index keys) {
+    std::size_t slots = slots_.size();
+    while (static_cast<Index>(slots) < keys * dense_slots_a_key) slots *= 2;
+    slots_.resize(slots);
+  }
+
   /// The key's number, or `absent`.
   template <class Matches>
   [[nodiscard]] Index find(Hash hash, const Matches& matches) const {

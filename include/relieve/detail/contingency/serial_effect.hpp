@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "relieve/detail/contingency/serial_variable.hpp"
+#include "relieve/detail/contingency/shared_trend.hpp"
 
 namespace relieve::detail {
 
@@ -30,6 +31,27 @@ inline double bartlett_effect(const Spectra& a, const Spectra& b) {
     for (const Periodogram& other : b.periodograms) highest = std::max(highest, mean_product(one, other));
   }
   return highest;
+}
+
+/// Levels that are a few stretches of time differ in more ways than two contrasts stand for. Their design
+/// effect is the F statistic that chance gives them against the other variable. That of other levels is 1.
+inline double effect_of_few_runs(const SerialVariable& variable, const SerialVariable& other) {
+  constexpr double least_unexplained = 0.05;
+  if (!variable.has_few_runs() || other.spectra().series.empty()) return 1;
+  const Series& series = other.spectra().series[0];
+  const double by_chance = variable.explained_by_chance(series);
+  const double unexplained = std::max(1 - by_chance / static_cast<double>(series.size()), least_unexplained);
+  return by_chance / unexplained / static_cast<double>(std::max<Index>(variable.levels().count() - 1, 1));
+}
+
+/// Whether what the predictor leaves of the other variable is evidence of anything. Any few stretches of time
+/// fit much of a slow series, so theirs must be a far better fit, unless the rows are sorted by them.
+inline bool fits_beyond_chance(const SerialVariable& predictor, const SerialVariable& other) {
+  constexpr double far_better = 2;
+  if (!predictor.has_few_runs() || (predictor.is_sorted() && !other.has_few_runs())) return true;
+  const std::vector<Series>& series = other.spectra().series;
+  return series.empty() ||
+         predictor.explained_squares(series[0]) > far_better * predictor.explained_by_chance(series[0]);
 }
 
 /// A variable as the predictor in a regression whose residuals are a time series.
@@ -146,15 +168,23 @@ class SerialTarget {
   [[nodiscard]] SerialEffect effect(const SerialVariable& column, const RowNotes& notes) const {
     constexpr double log_p_white = -3;
     const bool is_white = !notes.is_widespread && column.spectra().log_p_white() > log_p_white;
-    const double plain = is_white ? 1 : bartlett_effect(column.spectra(), variable_.spectra());
+    const double plain = std::max(is_white ? 1 : bartlett_effect(column.spectra(), variable_.spectra()),
+                                  effect_of_few_runs(column, variable_));
     SerialEffect least{plain, plain};
     const auto take_in = [&](const SerialPredictor& predictor, const Spectra& residuals) {
       const SerialEffect found = predictor.effect(residuals, notes.is_widespread);
       least = {std::min(least.for_test, found.for_test), std::min(least.estimate, found.estimate)};
     };
-    if (least.for_test > 1 && !notes.has_few_movements) take_in(predictor_, variable_.residuals_of(column));
-    if (least.for_test > 1 && (!notes.has_few_movements || column.fits_each_level()))
+    if (least.for_test > 1 && !notes.has_few_movements && fits_beyond_chance(variable_, column))
+      take_in(predictor_, variable_.residuals_of(column));
+    if (least.for_test > 1 && (!notes.has_few_movements || column.fits_each_level()) &&
+        fits_beyond_chance(column, variable_))
       take_in(SerialPredictor(column), column.residuals_of(variable_));
+    // Nothing is left of a sorted variable without its trend.
+    if (!column.is_sorted() && !variable_.is_sorted()) {
+      const double inflation = trend_inflation(column.spectra().series, variable_.spectra().series);
+      least = {least.for_test * inflation, std::min(least.estimate * inflation, plain)};
+    }
     return {for_all_rows(least.for_test, column), for_all_rows(least.estimate, column)};
   }
 

@@ -120,6 +120,7 @@ class SerialVariable {
     }
     is_sorted_ = changes > 0 && changes < levels.count() &&
                  (!levels.is_ordered() || levels.count() == 2 || std::abs(rises) + 1 == levels.known());
+    runs_ = changes + 1;
     squares -= sum * sum / static_cast<double>(rows.size());
     autocorrelation_ = changes > 0 && squares > 0 ? 1 - steps / (2 * squares) : 0;
   }
@@ -128,6 +129,12 @@ class SerialVariable {
   [[nodiscard]] const Spectra& spectra() const { return spectra_; }
   /// Whether each level's rows stand together, and ordered levels in ascending or descending order.
   [[nodiscard]] bool is_sorted() const { return is_sorted_; }
+  /// Whether it keeps a value for many rows and seldom returns to it, as a set point does. Its levels are
+  /// then little more than stretches of time.
+  [[nodiscard]] bool has_few_runs() const {
+    constexpr Index few_a_level = 4;
+    return runs_ < few_a_level * levels_.count();
+  }
   /// Between consecutive rows, all of which count here.
   [[nodiscard]] double autocorrelation() const { return autocorrelation_; }
 
@@ -148,21 +155,55 @@ class SerialVariable {
   [[nodiscard]] Spectra residuals_of(const SerialVariable& other, bool by_level) const {
     std::vector<Series> all = other.spectra_.series;
     for (Series& series : all) {
-      std::vector<double> sizes(levels_.count());
-      std::vector<double> means(levels_.count());
-      for (Index at = 0; at < size_of(series); ++at) {
-        ++sizes[sampled_[at]];
-        means[sampled_[at]] += series[at];
-      }
-      for (Index level = 0; level < levels_.count(); ++level) means[level] /= std::max(sizes[level], 1.0);
+      auto [sizes, means] = means_by_level(series);
       if (!by_level && levels_.known() > cubic + 1) fit_cubic(sizes, means);
       for (Index at = 0; at < size_of(series); ++at) series[at] -= means[sampled_[at]];
     }
     return {std::move(all), timeline_->transform()};
   }
 
+  /// The sum of squares of a standardized series that the means of this variable's levels explain.
+  [[nodiscard]] double explained_squares(const Series& series) const {
+    const auto [sizes, means] = means_by_level(series);
+    double squares = 0;
+    for (Index level = 0; level < levels_.count(); ++level)
+      squares += sizes[level] * means[level] * means[level];
+    return squares;
+  }
+
+  /// The mean of that over shifts of the series in time, which keep its memory and break any relation. Past
+  /// its end the series runs backward, so that it has no jump there.
+  [[nodiscard]] double explained_by_chance(const Series& series) const {
+    constexpr Index shifts = 12;
+    const Index rows = size_of(series);
+    Series mirrored = series;
+    mirrored.insert(mirrored.end(), series.rbegin(), series.rend());
+    mirrored.insert(mirrored.end(), series.begin(), series.end());
+    double sum = 0;
+    for (Index shift = 1; shift <= shifts; ++shift) {
+      const auto first = mirrored.begin() + shift * 2 * rows / (shifts + 1);
+      Series shifted(first, first + rows);
+      standardize(shifted);
+      sum += explained_squares(shifted);
+    }
+    return sum / shifts;
+  }
+
  private:
   static constexpr Index cubic = 3;
+
+  /// Each level's number of rows, and the series' mean in them.
+  [[nodiscard]] std::pair<std::vector<double>, std::vector<double>> means_by_level(
+      const Series& series) const {
+    std::vector<double> sizes(levels_.count());
+    std::vector<double> means(levels_.count());
+    for (Index at = 0; at < size_of(series); ++at) {
+      ++sizes[sampled_[at]];
+      means[sampled_[at]] += series[at];
+    }
+    for (Index level = 0; level < levels_.count(); ++level) means[level] /= std::max(sizes[level], 1.0);
+    return {std::move(sizes), std::move(means)};
+  }
 
   static std::vector<Level> sample(const Level* of_row, const Timeline& timeline) {
     std::vector<Level> levels(timeline.sampled());
@@ -224,6 +265,7 @@ class SerialVariable {
   std::vector<Level> sampled_;
   Spectra spectra_;
   bool is_sorted_ = false;
+  Index runs_ = 0;
   double autocorrelation_ = 0;
 };
 

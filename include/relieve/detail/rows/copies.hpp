@@ -6,6 +6,7 @@
 // other make both common, while copying makes only repeats.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -24,19 +25,24 @@ namespace relieve::detail {
 class CopyFinder {
  public:
   /// Both must outlive it.
-  CopyFinder(const Features& table, const Target& target)
-      : table_(&table), target_(&target), reader_(table) {}
+  CopyFinder(const Features& table, const Target& target, const Execution& execution = {})
+      : table_(&table),
+        target_(&target),
+        reader_(table),
+        workers_(part_of(execution, 0, 0), nanoseconds_a_row * static_cast<double>(table.rows())) {}
 
   /// The rows that are not copies of earlier ones, or none if that is all of them.
   std::vector<Index> originals() {
     constexpr Index first_columns = 8;  // which tell the rows of most tables apart
     constexpr Index least_patterns = 16;
     const Index rows = table_->rows();
-    for (Index count = first_columns; count < table_->cols(); count *= first_columns) {
-      if (find_patterns(spread_columns(table_->cols(), count)) == rows) return {};
+    for (Index count = first_columns;; count *= first_columns) {
+      hash_rows(evenly_spaced(table_->cols(), count));
+      if (!has_repeats()) return {};
+      if (count >= table_->cols()) break;
     }
-    const Index patterns = find_patterns(first_numbers(table_->cols()));
-    if (patterns == rows || patterns < least_patterns) return {};
+    const Index patterns = number_patterns();
+    if (patterns < least_patterns) return {};
 
     const std::vector<double> chances = chances_of_repeats();
     std::vector<bool> is_copied(patterns);
@@ -60,6 +66,7 @@ class CopyFinder {
   using Hash = std::uint64_t;
   /// The target is treated as one more column.
   static constexpr Index target_column = -1;
+  static constexpr double nanoseconds_a_row = 40;
 
   /// A row's hash is the sum of its cells', so that one can be taken out again. A zero adds nothing.
   static Hash hash_of(double value, Index column) {
@@ -85,10 +92,11 @@ class CopyFinder {
     }
   }
 
-  /// Numbers the distinct rows, and returns how many they are. Other groups, times or covariates make rows
+  /// Hashes each row's cells in these columns, and its target. Other groups, times or covariates make rows
   /// distinct.
-  Index find_patterns(std::vector<Index> columns) {
+  void hash_rows(std::vector<Index> columns) {
     hashes_.assign(table_->rows(), 0);
+    if (!table_->is_sparse()) add_dense_hashes(std::exchange(columns, {}));
     columns.push_back(target_column);
     for (const Index column : columns)
       for_each_cell(column, [&](Index row, double value) { hashes_[row] += hash_of(value, column); });
@@ -102,10 +110,41 @@ class CopyFinder {
       const Eigen::VectorXd cells = target_->covariates()->column(j);
       for (Index row = 0; row < cells.size(); ++row) hashes_[row] += hash_of(cells[row], table_->cols() + j);
     }
+  }
+
+  void add_dense_hashes(const std::vector<Index>& columns) {
+    constexpr Index rows_a_task = 4096;
+    std::vector<ColumnReader> readers = one_each<ColumnReader>(workers_, *table_);
+    workers_.run_ranges(table_->rows(), rows_a_task, [&](Index first, Index last, int worker) {
+      for (const Index column : columns) {
+        readers[worker].load(first, last - first, column, 1);
+        const double* cells = readers[worker][column];
+        for (Index row = first; row < last; ++row) hashes_[row] += hash_of(cells[row - first], column);
+      }
+    });
+  }
+
+  /// Each task looks among the hashes whose high bits fall to it.
+  bool has_repeats() {
+    const auto parts = static_cast<Hash>(workers_.size());
+    std::atomic<bool> is_found{false};
+    workers_.run(workers_.size(), [&](Index part, int) {
+      HashIndex<Hash> index;
+      index.reserve(size_of(hashes_) / workers_.size());
+      for (const Hash hash : hashes_) {
+        if ((hash >> 32U) * parts >> 32U != static_cast<Hash>(part)) continue;
+        const Index next = index.size();
+        if (index.insert(hash, [](Index) { return true; }) != next) is_found = true;
+        if (is_found) return;
+      }
+    });
+    return is_found;
+  }
+
+  /// Numbers the distinct rows, and returns how many they are.
+  Index number_patterns() {
     HashIndex<Hash> index;
     pattern_of_.resize(table_->rows());
-    first_rows_.clear();
-    sizes_.clear();
     for (Index row = 0; row < table_->rows(); ++row) {
       const Index pattern = pattern_of_[row] = index.insert(hashes_[row], [](Index) { return true; });
       if (pattern == size_of(sizes_)) {
@@ -170,7 +209,7 @@ class CopyFinder {
     // Rows that agree in all else agree in a column more often than others do, and most of all in the target.
     static constexpr double allowance = 1.5;
     static constexpr double target_allowance = 4;
-    std::vector<Index> columns = spread_columns(table_->cols(), most_columns);
+    std::vector<Index> columns = evenly_spaced(table_->cols(), most_columns);
     columns.insert(columns.begin(), target_column);
     return std::any_of(columns.begin(), columns.end(), [&](Index column) {
       std::vector<Hash> without = hashes_;
@@ -187,6 +226,7 @@ class CopyFinder {
   const Features* table_;
   const Target* target_;
   ColumnReader reader_;
+  Workers workers_;
   bool has_infinity_ = false;
   std::vector<Hash> hashes_;        // of each row
   std::vector<Index> pattern_of_;   // each row

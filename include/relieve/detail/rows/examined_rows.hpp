@@ -51,7 +51,8 @@ class OrderExaminer {
   Features examined(RowStructure& structure) {
     constexpr double nanoseconds_a_cell = 30;
     const SerialTarget target(target_, timeline_);
-    if (is_white(target.variable(), timeline_)) return *table_;
+    const std::vector<Series>& series = target.variable().spectra().series;
+    if (is_white(target.variable(), timeline_) && (series.empty() || !has_slope(series[0]))) return *table_;
     const std::vector<Index> sample = sampled_columns();
     Workers workers(execution_, nanoseconds_a_cell * static_cast<double>(table_->rows() * size_of(sample)));
     read(sample, workers);
@@ -82,7 +83,7 @@ class OrderExaminer {
   [[nodiscard]] std::vector<Index> sampled_columns() const {
     constexpr Index least_columns = 32;
     constexpr Index cells = 1 << 18;
-    return spread_columns(table_->cols(), std::max(least_columns, cells / table_->rows()));
+    return evenly_spaced(table_->cols(), std::max(least_columns, cells / table_->rows()));
   }
 
   /// Discretizes the columns, and keeps those that vary. Refusing an infinite cell is left to the method.
@@ -220,7 +221,7 @@ inline ExaminedRows examine_rows(const Features& table, const Target& target, co
   if (!groups.empty()) structure.kind = RowStructure::Kind::grouped;
   if (table.row_notes().are_examined) return result;
 
-  result.rows = CopyFinder(table, target).originals();
+  result.rows = CopyFinder(table, target, execution).originals();
   if (!result.rows.empty()) {
     structure.copies = table.rows() - size_of(result.rows);
     result.table = table.take_rows(result.rows);

@@ -86,7 +86,7 @@ class SerialScreen {
     if (is_left_dependent(target_->variable()) ||
         has_short_memory(target_->variable().autocorrelation() - sampled_autocorrelation(), *timeline_))
       return false;
-    const std::vector<Index> others = spread_columns(size_of(columns_), 2 * most_measured);
+    const std::vector<Index> others = evenly_spaced(size_of(columns_), 2 * most_measured);
     const auto left = std::count_if(others.begin(), others.end(), [&](Index at) {
       return !columns_[at].variable->is_sorted() && is_left_dependent(*columns_[at].variable);
     });
@@ -95,12 +95,12 @@ class SerialScreen {
 
   /// The design effects of some evenly spaced columns, in ascending order. There is at least one.
   [[nodiscard]] std::vector<double> usual_effects(bool is_widespread) const {
-    return effects_of(spread_columns(size_of(columns_), most_measured), is_widespread);
+    return effects_of(evenly_spaced(size_of(columns_), most_measured), is_widespread);
   }
 
   /// The same for a few of the clearly dependent columns.
   [[nodiscard]] std::vector<double> clear_effects(bool is_widespread) const {
-    std::vector<Index> chosen = spread_columns(size_of(dependent_), most_measured / 4);
+    std::vector<Index> chosen = evenly_spaced(size_of(dependent_), most_measured / 4);
     for (Index& at : chosen) at = dependent_[at];
     return effects_of(std::move(chosen), is_widespread);
   }

@@ -34,11 +34,11 @@ inline std::vector<Index> rows_in_time(const Features& table) {
   return rows;
 }
 
-/// Up to `most` of `count` columns, evenly spaced.
-inline std::vector<Index> spread_columns(Index count, Index most) {
-  std::vector<Index> columns(std::min(count, most));
-  for (Index at = 0; at < size_of(columns); ++at) columns[at] = at * count / size_of(columns);
-  return columns;
+/// Up to `most` of the numbers below `count`, evenly spaced.
+inline std::vector<Index> evenly_spaced(Index count, Index most) {
+  std::vector<Index> numbers(std::min(count, most));
+  for (Index at = 0; at < size_of(numbers); ++at) numbers[at] = at * count / size_of(numbers);
+  return numbers;
 }
 
 /// `count` of the rows at random, in ascending order, or all if there are no more.
