@@ -25,6 +25,19 @@ TEST_CASE("each task runs once, loop after loop") {
   CHECK(runs == std::vector<int>(1000, 50));
 }
 
+TEST_CASE("a loop ends with its tasks, whenever each thread comes to it") {
+  detail::Workers workers({16, {}, {}}, long_job);
+  std::vector<int> rounds(3);
+  for (int loop = 1; loop <= 2000; ++loop) {
+    workers.run(3, [&](Index task, int) {
+      if (task == loop % 3) std::this_thread::yield();
+      rounds[task] = loop;
+    });
+    if (rounds != std::vector<int>(3, loop)) break;
+  }
+  CHECK(rounds == std::vector<int>(3, 2000));
+}
+
 TEST_CASE("a small job stays on the caller's thread") {
   detail::Workers workers({8, {}, {}}, 1000);
   std::set<std::thread::id> threads;

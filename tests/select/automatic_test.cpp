@@ -125,6 +125,26 @@ TEST_CASE("auto points out a column that gives the target away") {
   }
 }
 
+TEST_CASE(
+    "auto finds a leak, and a weak column beside strong ones, in a long table on any number of threads") {
+  constexpr Index rows = 70'000;
+  Random random(12);
+  Eigen::MatrixXd X = gaussian(rows, 4, random);
+  const Eigen::VectorXd y = X.col(0) + X.col(1) / 400 + gaussian(rows, 1, random) / 20;
+  relieve::AutomaticOptions options;
+  options.threads = 1;
+  const Selection alone = relieve::select(X, relieve::amounts(y), options);
+  CHECK(evidence_of(alone, 1).kind == relieve::Evidence::Kind::beside_others);
+  CHECK(alone.kept == std::vector<Index>{0, 1});
+  options.threads = 3;
+  CHECK(relieve::significance(X, relieve::amounts(y), options).p_values ==
+        alone.significance.value_or(relieve::Significance()).p_values);
+  X.col(2) = y;
+  const Selection leaking = relieve::select(X, signs(y));
+  CHECK(evidence_of(leaking, 2).is_likely_leak);
+  CHECK_FALSE(evidence_of(leaking, 0).is_likely_leak);
+}
+
 TEST_CASE("auto does not depend on threads, storage or row order") {
   Random random(8);
   const Eigen::MatrixXd X = gaussian(700, 60, random).cwiseMax(0.5).array() - 0.5;

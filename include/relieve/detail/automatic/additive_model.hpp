@@ -1,9 +1,11 @@
 // Least squares on discretized columns: how much of a response one column explains, and taking that away.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "relieve/detail/automatic/response.hpp"
+#include "relieve/detail/base/workers.hpp"
 #include "relieve/detail/contingency/g_test.hpp"
 
 namespace relieve::detail {
@@ -13,18 +15,24 @@ struct LevelSums {
   LevelSums(Index levels, Index response_width)
       : width(response_width), sizes(levels), sums(levels * response_width) {}
 
-  /// `level_of(row)` is below `levels`.
+  /// Of the rows from `first` to `last`, or of all. `level_of(row)` is below `levels`.
   template <class LevelOf>
-  LevelSums(const Response& response, Index levels, const LevelOf& level_of)
+  LevelSums(const Response& response, Index levels, const LevelOf& level_of, Index first = 0,
+            Index last = std::numeric_limits<Index>::max())
       : LevelSums(levels, response.width) {
     const double* values = response.values.data();
-    for (Index row = 0, rows = response.rows(); row < rows; ++row) {
+    for (Index row = first, end = std::min(last, response.rows()); row < end; ++row) {
       const Index level = level_of(row);
       ++sizes[level];
       if (width == 1) sums[level] += values[row];
       for (Index part = 0; width > 1 && part < width; ++part)
         sums[level * width + part] += values[row * width + part];
     }
+  }
+
+  void add(const LevelSums& other) {
+    for (Index level = 0; level < size_of(sizes); ++level) sizes[level] += other.sizes[level];
+    for (Index at = 0; at < size_of(sums); ++at) sums[at] += other.sums[at];
   }
 
   [[nodiscard]] LevelSums merged(const Merging& merging) const {
@@ -66,18 +74,42 @@ class AdditiveTerm {
 
   /// The sum of squares that the term would explain, less chance. `variance` is the residual's, for a row.
   [[nodiscard]] double gain(const Response& residual, double variance) const {
-    const LevelSums sums = sums_of(residual);
+    const LevelSums sums = sums_of(residual, 0, residual.rows());
     return std::max({line_gain(sums, variance), bins_gain(sums, variance), 0.0});
   }
 
   /// Fits the term, and takes `share` of it from the residual.
-  void subtract_from(Response& residual, double share) const {
+  void subtract_from(Response& residual, double share, Workers& workers) const {
+    constexpr Index rows_a_task = 65'536;
+    const Index width = residual.width;
+    double* const values = residual.values.data();
+    std::vector<LevelSums> sums(ceil_div(residual.rows(), rows_a_task), {column_->levels.count(), width});
+    std::vector<double> squares(sums.size());
+    workers.run_ranges(residual.rows(), rows_a_task, [&](Index first, Index last, int) {
+      sums[first / rows_a_task] = sums_of(residual, first, last);
+      squares[first / rows_a_task] =
+          std::inner_product(values + first * width, values + last * width, values + first * width, 0.0);
+    });
+    for (Index task = 1; task < size_of(sums); ++task) sums[0].add(sums[task]);
+    const std::vector<double> fitted = fitted_values(
+        sums[0], std::accumulate(squares.begin(), squares.end(), 0.0) / static_cast<double>(residual.rows()));
+    workers.run_ranges(residual.rows(), rows_a_task, [&](Index first, Index last, int) {
+      for (Index row = first; row < last; ++row) {
+        for (Index part = 0; part < width; ++part)
+          values[row * width + part] -= share * fitted[column_->of_row[row] * width + part];
+      }
+    });
+  }
+
+ private:
+  static constexpr Index most_categories = 64;
+
+  /// For each level, in the layout of the sums.
+  [[nodiscard]] std::vector<double> fitted_values(const LevelSums& sums, double variance) const {
     constexpr double prior_rows = 2;  // which pull a small level's mean toward 0
-    const double variance = residual.squares() / static_cast<double>(residual.rows());
-    const LevelSums sums = sums_of(residual);
     const LevelSums by_bin = sums.merged(bins_);
     const bool is_line = line_gain(sums, variance) >= bins_gain(sums, variance);
-    const Index width = residual.width;
+    const Index width = sums.width;
     std::vector<double> fitted(sums.sums.size());
     for (Index part = 0; part < width; ++part) {
       const double slope = is_line ? product_with_scores(sums, part) / squared_scores(sums) : 0;
@@ -88,19 +120,12 @@ class AdditiveTerm {
                     : by_bin.sums[bin * width + part] / (by_bin.sizes[bin] + prior_rows);
       }
     }
-    for (Index row = 0; row < residual.rows(); ++row) {
-      for (Index part = 0; part < width; ++part) {
-        residual.values[row * width + part] -= share * fitted[column_->of_row[row] * width + part];
-      }
-    }
+    return fitted;
   }
 
- private:
-  static constexpr Index most_categories = 64;
-
-  [[nodiscard]] LevelSums sums_of(const Response& residual) const {
+  [[nodiscard]] LevelSums sums_of(const Response& residual, Index first, Index last) const {
     const Level* of_row = column_->of_row.data();
-    return {residual, column_->levels.count(), [of_row](Index row) { return of_row[row]; }};
+    return {residual, column_->levels.count(), [of_row](Index row) { return of_row[row]; }, first, last};
   }
 
   [[nodiscard]] double squared_scores(const LevelSums& sums) const {

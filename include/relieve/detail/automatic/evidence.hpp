@@ -70,9 +70,8 @@ inline void search_beside_others(ColumnTests& tests, double until) {
   Response residual = response_of(tests.target());
   for (int round = 0; round < rounds; ++round) {
     for (const Index column : found) {
-      tests.workers().report(0);
       const Discrete levels = table.whole(column);
-      AdditiveTerm(levels).subtract_from(residual, 1);
+      AdditiveTerm(levels).subtract_from(residual, 1, tests.workers());
     }
   }
   const SingleColumnTester tester(discretized(residual.values, false), tests.dependence());

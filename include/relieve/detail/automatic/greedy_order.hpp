@@ -55,7 +55,7 @@ class GreedyOrder {
       }
       picks.push_back({best, most / rows()});
       winner.is_taken = true;
-      winner.term.subtract_from(residual_, learning_rate);
+      winner.term.subtract_from(residual_, learning_rate, *workers_);
     }
     return picks;
   }

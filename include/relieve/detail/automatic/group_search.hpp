@@ -57,8 +57,8 @@ inline std::vector<Index> relief_order(const DiscreteTable& table, const Discret
   Eigen::Matrix<Level, Eigen::Dynamic, Eigen::Dynamic> cells(size_of(rows), size_of(columns));
   std::vector<Index> categorical;
   for (Index at = 0; at < size_of(columns); ++at) {
-    const Discrete column = table.merged(columns[at], octiles);
-    for (Index row = 0; row < size_of(rows); ++row) cells(row, at) = column.of_row[rows[row]];
+    const Discrete column = table.merged(columns[at], octiles, rows);
+    for (Index row = 0; row < size_of(rows); ++row) cells(row, at) = column.of_row[row];
     if (!column.levels.is_ordered()) categorical.push_back(at);
   }
   std::vector<int> labels;
@@ -79,26 +79,26 @@ inline std::vector<Index> relief_order(const DiscreteTable& table, const Discret
   return order;
 }
 
-/// Adds the groups that are made of the first few columns of `order` and one more that clearly adds to them.
-inline void extend_prefixes(const GroupTable& sample, const std::vector<Index>& order,
-                            const std::vector<bool>& is_found, ColumnGroups& groups) {
+/// The groups that are made of the first `size` columns of `order` and one more that clearly adds to them.
+inline ColumnGroups extended_prefixes(const GroupTable& sample, const std::vector<Index>& order, Index size,
+                                      const std::vector<bool>& is_found) {
   constexpr double promising_log_p = -12;
   constexpr Index most_tried = 48;
-  const auto is_column_found = [&](Index column) { return is_found[column]; };
-  for (Index size = 2; size < std::min(largest_group, size_of(order)); ++size) {
-    const std::vector<Index> context(order.begin(), order.begin() + size);
-    const std::optional<Codes> strata = sample.strata(context);
-    if (!strata) return;
-    const bool is_context_found = std::all_of(context.begin(), context.end(), is_column_found);
-    for (Index at = size; at < std::min(most_tried, size_of(order)); ++at) {
-      if (is_context_found && is_found[order[at]]) continue;
-      if (sample.rough_log_p(order[at], *strata) > promising_log_p) continue;
-      std::vector<Index> group = context;
-      group.push_back(order[at]);
-      group = sorted_distinct(sample.pruned(std::move(group)));
-      if (group.size() > 2) groups.insert(std::move(group));
-    }
+  if (size >= size_of(order)) return {};
+  const std::vector<Index> context(order.begin(), order.begin() + size);
+  const std::optional<Codes> strata = sample.strata(context);
+  const bool is_context_found =
+      std::all_of(context.begin(), context.end(), [&](Index column) { return is_found[column]; });
+  ColumnGroups groups;
+  for (Index at = size; strata && at < std::min(most_tried, size_of(order)); ++at) {
+    if (is_context_found && is_found[order[at]]) continue;
+    if (sample.rough_log_p(order[at], *strata) > promising_log_p) continue;
+    std::vector<Index> group = context;
+    group.push_back(order[at]);
+    group = sorted_distinct(sample.pruned(std::move(group)));
+    if (group.size() > 2) groups.insert(std::move(group));
   }
+  return groups;
 }
 
 /// Relief has no power among many columns, and its cost grows with the square of the rows.
@@ -112,18 +112,20 @@ inline void propose_by_relief(ColumnTests& tests, std::vector<Index> columns,
   const std::vector<Index> rows = sampled_rows(tests.table().rows(), most_rows, seed);
   tests.coverage.relief_columns = size_of(columns);
   tests.coverage.relief_rows = size_of(rows);
-  std::vector<Index> order =
+  const std::vector<Index> order =
       relief_order(tests.table(), tests.classes(), columns, rows, row_groups, execution);
-  const GroupTable sample(tests.table(), tests.classes(), columns, rows);
+  const GroupTable sample(tests.table(), tests.classes(), columns, tests.workers(), rows);
   std::vector<bool> is_found(tests.table().cols());
   for (const Index column : columns) is_found[column] = tests.is_found(column);
-  extend_prefixes(sample, order, is_found, groups);
   // Strong columns lead Relief's order, and would crowd out a group that has nothing to do with them.
-  const auto rest =
-      std::remove_if(order.begin(), order.end(), [&](Index column) { return is_found[column]; });
-  if (rest == order.end()) return;
-  order.erase(rest, order.end());
-  extend_prefixes(sample, order, is_found, groups);
+  std::vector<Index> rest;
+  std::copy_if(order.begin(), order.end(), std::back_inserter(rest), [&](Index j) { return !is_found[j]; });
+  constexpr Index sizes = largest_group - 2;
+  std::vector<ColumnGroups> proposed(rest.size() < order.size() ? 2 * sizes : sizes);
+  tests.workers().run(size_of(proposed), [&](Index at, int) {
+    proposed[at] = extended_prefixes(sample, at < sizes ? order : rest, 2 + at % sizes, is_found);
+  });
+  for (ColumnGroups& some : proposed) groups.merge(some);
 }
 
 inline void search_groups(ColumnTests& tests, const std::vector<int>& row_groups,
@@ -143,7 +145,7 @@ inline void search_groups(ColumnTests& tests, const std::vector<int>& row_groups
   std::vector<std::vector<Index>> smallest_first(groups.begin(), groups.end());
   std::stable_sort(smallest_first.begin(), smallest_first.end(),
                    [](const auto& a, const auto& b) { return a.size() < b.size(); });
-  const GroupTable whole(table, tests.classes(), members);
+  const GroupTable whole(table, tests.classes(), members, tests.workers());
   tests.workers().run(size_of(members), [&](Index task, int) {
     const Index column = members[task];
     for (const std::vector<Index>& group : smallest_first) {

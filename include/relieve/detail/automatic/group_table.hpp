@@ -13,12 +13,14 @@ class GroupTable {
  public:
   /// `target` is a `scanned_target`. No `rows` mean all.
   GroupTable(const DiscreteTable& table, const Discrete& target, const std::vector<Index>& columns,
-             const std::vector<Index>& rows = {})
+             Workers& workers, const std::vector<Index>& rows = {})
       : target_(taken(target, rows)), members_(table.cols()) {
-    for (const Index column : columns) {
+    workers.run(size_of(columns), [&](Index at, int) {
+      const Index column = columns[at];
+      const Resolution resolution = triple_resolution(table[column].levels, table.rows());
       members_[column] =
-          taken(table.merged(column, triple_resolution(table[column].levels, table.rows())), rows);
-    }
+          rows.empty() ? table.merged(column, resolution) : table.merged(column, resolution, rows);
+    });
   }
 
   const Discrete& operator[](Index column) const { return members_[column]; }

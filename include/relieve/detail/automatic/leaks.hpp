@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "relieve/detail/automatic/single_columns.hpp"
+#include "relieve/detail/sampling/strata.hpp"
 
 namespace relieve::detail {
 
@@ -46,9 +47,19 @@ inline bool gives_target_away(const Features& table, Index column, const Target&
   for (const Index size : target.class_sizes()) entropy -= x_log_x(static_cast<double>(size) / rows);
   const auto commonest =
       static_cast<double>(*std::max_element(target.class_sizes().begin(), target.class_sizes().end()));
-  return alone.information >= least_entropy_share * entropy &&
-         misplaced_rows(table.column(column), table.is_categorical(column), target) <=
-             most_misplaced * (rows - commonest);
+  if (alone.information < least_entropy_share * entropy) return false;
+  const auto has_few_misplaced = [&](const Features& cells, const Target& labels) {
+    return misplaced_rows(cells.column(0), cells.is_categorical(0), labels) <=
+           most_misplaced * (rows - commonest);
+  };
+  // A tenth of the rows has too many misplaced only if all have, and that spares sorting most long columns.
+  constexpr Index long_table = 50'000;
+  const Features cells = table.take_columns({column});
+  if (target.size() > long_table) {
+    const std::vector<Index> tenth = evenly_spaced(target.size(), target.size() / 10);
+    if (!has_few_misplaced(cells.take_rows(tenth), target.take_rows(tenth))) return false;
+  }
+  return has_few_misplaced(cells, target);
 }
 
 }  // namespace relieve::detail

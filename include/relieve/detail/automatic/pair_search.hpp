@@ -33,7 +33,7 @@ inline void scan_partners(ColumnTests& tests, std::vector<Index> partners, Route
   });
 }
 
-/// In the units of `scan_work`, for a table that stores so many cells.
+/// In the units of `scan_work`, for a table with so many cells that differ from their column's commonest.
 inline double pair_budget(double cells) {
   constexpr double least_budget = 3e11;  // a second or two of one core
   constexpr double budget_a_cell = 4000;
@@ -80,9 +80,9 @@ inline void search_pairs(ColumnTests& tests, bool all_pairs, double until) {
   const Index columns = tests.table().cols();
   const std::vector<Index> found = tests.found_columns(most_found_partners);
   std::vector<Index> partners = tests.most_promising_first();
+  const bool is_all_settled = tests.is_beyond_doubt(partners.back());
   partners.resize(tests.coverage.paired_columns = all_pairs ? columns : affordable_partners(tests));
-  if (columns < 2 || tests.is_beyond_doubt(tests.most_promising_first().back()))
-    return tests.workers().report(until);
+  if (columns < 2 || is_all_settled) return tests.workers().report(until);
   if (!found.empty()) scan_partners(tests, found, Route::found_partner, static_cast<double>(found.size()), 0);
   scan_partners(tests, std::move(partners), Route::any_partner, static_cast<double>(columns - 1), until);
   require_related_partners(tests);

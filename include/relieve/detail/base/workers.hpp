@@ -47,6 +47,21 @@ inline int usable_cores() {
   return cores_within(quota);
 }
 
+/// The most threads that a call may use.
+inline int most_threads(const Execution& execution) {
+  require(execution.threads >= 0, "threads must be 0 (all cores) or more, not ", execution.threads);
+  return execution.threads > 0 ? execution.threads : usable_cores();
+}
+
+/// The threads that are worth starting for a job of so many nanoseconds on one. Each must have enough to do.
+/// And the caller starts and joins them one by one, so with n of them the job takes nanoseconds / n + n *
+/// to_start, which is least at the square root.
+inline double useful_threads(double nanoseconds) {
+  constexpr double least_share = 200'000;
+  constexpr double to_start = 100'000;
+  return std::min(nanoseconds / least_share, std::sqrt(nanoseconds / to_start));
+}
+
 /// How a loop's tasks are handed out.
 enum class Schedule {
   /// From the first task on, to whichever worker is free.
@@ -61,13 +76,9 @@ class Workers {
  public:
   /// `nanoseconds` is a rough guess at the whole call's time on one thread; it limits the threads started.
   Workers(const Execution& execution, double nanoseconds) : execution_(execution) {
-    require(execution.threads >= 0, "threads must be 0 (all cores) or more, not ", execution.threads);
-    constexpr double worth_a_thread = 200'000;
-    const double useful = nanoseconds / worth_a_thread;
-    if (useful >= 2) {
-      const double allowed = execution.threads > 0 ? execution.threads : usable_cores();
-      size_ = static_cast<int>(std::min(useful, allowed));
-    }
+    const double useful = useful_threads(nanoseconds);
+    if (useful >= 2 || execution.threads != 0)
+      size_ = static_cast<int>(std::clamp<double>(useful, 1, most_threads(execution)));
     ranges_ = std::vector<TaskRange>(size_);
   }
 
@@ -78,7 +89,7 @@ class Workers {
 
   ~Workers() {
     if (threads_.empty()) return;
-    announce([&] { closing_ = true; });
+    announce(opened_, [&] { closing_ = true; });
     for (std::thread& thread : threads_) thread.join();
   }
 
@@ -133,10 +144,11 @@ class Workers {
     poll(worker);
   }
 
-  /// Settings for a library call made inside a task: one thread, which stops when this call does, and whose
-  /// progress counts as the task's.
-  [[nodiscard]] Execution nested(int worker) {
-    return {1, [this, worker](double done) { return poll(worker, done), true; }, execution_.instruction_set};
+  /// Settings for a library call made inside a task, which stops when this call does, and whose progress
+  /// counts as the task's. Any threads beyond the task's own are new ones, and never the host's.
+  [[nodiscard]] Execution nested(int worker, int threads = 1) {
+    return {threads, [this, worker](double done) { return poll(worker, done), true; },
+            execution_.instruction_set};
   }
 
  private:
@@ -186,12 +198,17 @@ class Workers {
     report(loop.until);
   }
 
+  /// The caller waits only for the threads that joined the loop in time, and not for one that is still
+  /// starting or waking.
   void work_on_own_threads() {
+    announce(opened_, [&] {
+      is_open_ = true;
+      ++round_;
+    });
     start_threads();
-    busy_ = static_cast<int>(threads_.size());
-    announce([&] { ++round_; });
     work(0);
-    await([&] { return busy_ == 0; });
+    is_open_ = false;
+    await(emptied_, [&] { return busy_ == 0; });
   }
 
   /// The host decides which worker, if any, runs on the caller's thread and so may report progress.
@@ -207,12 +224,16 @@ class Workers {
     work(0);  // finds no task left, unless the pool dropped its calls, as one that is shutting down may
   }
 
+  /// A thread counts itself in before it looks at `is_open_`, and the caller clears that before it looks at
+  /// the count. So no thread reads a loop while the caller replaces it.
   void serve(int worker) {
-    for (Index served = 0;; ++served) {
-      await([&] { return closing_ || round_ > served; });
+    for (Index served = 0;;) {
+      await(opened_, [&] { return closing_ || round_ > served; });
       if (closing_) return;
-      work(worker);
-      announce([&] { --busy_; });
+      served = round_;
+      ++busy_;
+      if (is_open_) work(worker);
+      if (--busy_ == 0) announce(emptied_, [] {});
     }
   }
 
@@ -232,21 +253,21 @@ class Workers {
   }
 
   template <class Change>
-  void announce(Change change) {
+  void announce(std::condition_variable& event, Change change) {
     const std::lock_guard<std::mutex> lock(mutex_);
     change();
-    changed_.notify_all();
+    event.notify_all();
   }
 
   // Loops often follow each other within microseconds, less than it takes to wake a sleeping thread.
   template <class Condition>
-  void await(Condition condition) {
+  void await(std::condition_variable& event, Condition condition) {
     for (int spin = 0; spin < 500; ++spin) {
       if (condition()) return;
       std::this_thread::yield();
     }
     std::unique_lock<std::mutex> lock(mutex_);
-    changed_.wait(lock, condition);
+    event.wait(lock, condition);
   }
 
   Execution execution_;
@@ -257,13 +278,15 @@ class Workers {
   std::vector<TaskRange> ranges_;
   std::atomic<Index> finished_{0};  ///< in steps
   std::atomic<Index> round_{0};
-  std::atomic<int> busy_{0};
-  std::atomic<int> reporter_{0};  ///< the worker that runs on the caller's thread
+  std::atomic<bool> is_open_{false};  ///< whether threads may still join the loop
+  std::atomic<int> busy_{0};          ///< the threads that are in it, besides the caller's
+  std::atomic<int> reporter_{0};      ///< the worker that runs on the caller's thread
   std::atomic<bool> closing_{false};
   std::atomic<bool> failed_{false};
   std::exception_ptr failure_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable opened_;   ///< a loop, or the call has ended
+  std::condition_variable emptied_;  ///< the last thread has left a loop
   std::vector<std::thread> threads_;
 };
 

@@ -204,6 +204,19 @@ class DiscreteTable {
         .applied_to(columns_[column].of_rows(rows_, room), rows_);
   }
 
+  /// The same on some of the rows. The levels are merged as for all of them.
+  [[nodiscard]] Discrete merged(Index column, const Resolution& resolution,
+                                const std::vector<Index>& rows) const {
+    std::vector<Level> room;
+    const Level* fine = columns_[column].of_rows(rows_, room);
+    const Merging merging = merge_levels(columns_[column].levels, resolution);
+    Discrete some{merging.levels, std::vector<Level>(rows.size())};
+    std::fill(some.levels.sizes.begin(), some.levels.sizes.end(), 0);
+    for (Index at = 0; at < size_of(rows); ++at)
+      ++some.levels.sizes[some.of_row[at] = merging.to[fine[rows[at]]]];
+    return some;
+  }
+
  private:
   Index rows_;
   std::vector<DiscreteColumn> columns_;

@@ -78,33 +78,45 @@ inline void add_blocks(PositionRun run, Index levels, const BitmapLayout& layout
   }
 }
 
-/// `variables` are by position.
-inline void fill_block(LaneBlock& block, const BitmapVariable* variables, const BitmapLayout& layout,
-                       InstructionSet set) {
-  const Index lanes = RELIEVE_KERNEL(set, lane_count)();
-  const Index words = layout.words();
-  const Index stride = block.slots * lanes;
+/// The variable in a block's `column`th lane, counting on through its groups. `variables` are by position.
+inline const BitmapVariable& variable_in(const LaneBlock& block, Index column,
+                                         const BitmapVariable* variables) {
+  return variables[std::min(block.positions.first + column, block.positions.last - 1)];
+}
+
+/// Fills in all but the bits, and makes room for those.
+inline void describe_block(LaneBlock& block, const BitmapVariable* variables, const BitmapLayout& layout,
+                           Index lanes) {
+  const Index bits = layout.words() * block.slots * lanes;
+  std::fill_n(block.bits.reserve(bits + lanes) + bits, lanes, 0);
   const Index margin_size = layout.classes() * block.levels;
-  const auto [first, last] = block.positions;
-  const Index columns = round_up(last - first, lanes);
-  std::fill_n(block.bits.reserve(words * stride + lanes), words * stride + lanes, 0);
+  const Index columns = round_up(block.positions.last - block.positions.first, lanes);
   block.margin.reserve(columns * margin_size);
   for (Index column = 0; column < columns; ++column) {
-    const BitmapVariable& variable = variables[std::min(first + column, last - 1)];
-    const Index group = column / lanes;
-    const Index lane = column % lanes;
-    for (Index level = 0; level + 1 < block.levels; ++level) {
-      const RowBits* own = &variable.bitmaps[level * words];
-      RowBits* out = &block.bits[(group * (block.levels - 1) + level) * lanes + lane];
-      for (Index word = 0; word < words; ++word) out[word * stride] = own[word];
-    }
+    const BitmapVariable& variable = variable_in(block, column, variables);
     for (Index at = 0; at < margin_size; ++at)
-      block.margin[(group * margin_size + at) * lanes + lane] = variable.margin[at];
+      block.margin[(column / lanes * margin_size + at) * lanes + column % lanes] = variable.margin[at];
     block.cell_sums.push_back(layout.in_units_of_g(variable.cell_sum));
     block.conditional_sums.push_back(layout.in_units_of_g(variable.conditional_sum));
     block.intraclass_correlations.push_back(static_cast<float>(variable.intraclass_correlation));
   }
-  if (block.is_by_rows) RELIEVE_KERNEL(set, transpose_words)(block.bits.data(), words);
+}
+
+/// Fills in the bits of the words from `first` to `last`.
+inline void fill_words(LaneBlock& block, const BitmapVariable* variables, const BitmapLayout& layout,
+                       InstructionSet set, Index first, Index last) {
+  const Index lanes = RELIEVE_KERNEL(set, lane_count)();
+  const Index stride = block.slots * lanes;
+  std::fill_n(&block.bits[first * stride], (last - first) * stride, 0);
+  for (Index column = 0; column < round_up(block.positions.last - block.positions.first, lanes); ++column) {
+    const BitmapVariable& variable = variable_in(block, column, variables);
+    for (Index level = 0; level + 1 < block.levels; ++level) {
+      const RowBits* own = &variable.bitmaps[level * layout.words()];
+      RowBits* out = &block.bits[(column / lanes * (block.levels - 1) + level) * lanes + column % lanes];
+      for (Index word = first; word < last; ++word) out[word * stride] = own[word];
+    }
+  }
+  if (block.is_by_rows) RELIEVE_KERNEL(set, transpose_words)(&block.bits[first * stride], last - first);
 }
 
 }  // namespace relieve::detail

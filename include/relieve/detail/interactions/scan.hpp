@@ -68,8 +68,14 @@ class Scan {
       if (run.first >= columns_.first_in_lanes())
         add_blocks(run, columns_[run.first].levels, layout_, lanes, blocks_);
     }
-    workers.run(size_of(blocks_), [&](Index block, int) {
-      fill_block(blocks_[block], &columns_[0], layout_, workers.instruction_set());
+    workers.run(size_of(blocks_),
+                [&](Index block, int) { describe_block(blocks_[block], &columns_[0], layout_, lanes); });
+    constexpr Index words_a_task = 256;  // whose lanes stay in the cache while they are filled
+    const Index ranges = ceil_div(layout_.words(), words_a_task);
+    workers.run(size_of(blocks_) * ranges, [&](Index task, int) {
+      const Index first = task % ranges * words_a_task;
+      fill_words(blocks_[task / ranges], &columns_[0], layout_, workers.instruction_set(), first,
+                 std::min(first + words_a_task, layout_.words()));
     });
   }
 

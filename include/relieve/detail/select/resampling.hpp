@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,14 @@ inline void require_whole_groups(const std::vector<int>& folds, const std::vecto
       require(folds[row] == folds[group[0]], "the group of ", RowNumber{row}, " is in two folds");
     }
   }
+}
+
+/// The numbers below `count` that are not among the ascending `rows`.
+inline std::vector<Index> rows_outside(const std::vector<Index>& rows, Index count) {
+  const std::vector<Index> all = first_numbers(count);
+  std::vector<Index> others;
+  std::set_difference(all.begin(), all.end(), rows.begin(), rows.end(), std::back_inserter(others));
+  return others;
 }
 
 inline bool varies_among(const Target& target, const std::vector<Index>& rows) {

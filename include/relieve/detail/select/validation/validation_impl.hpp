@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -57,7 +56,7 @@ class CrossValidation {
         folds_(std::move(folds)),
         ranked_(folds_.size()) {
     for (Index fold = 0; fold < size_of(folds_); ++fold) {
-      require<DataError>(varies_among(*target_, rows_outside(fold)),
+      require<DataError>(varies_among(*target_, training_rows(fold)),
                          "the target does not vary without the fold that holds ",
                          RowNumber{examined.rows.empty() ? folds_[fold][0] : examined.rows[folds_[fold][0]]},
                          ", so nothing can be learned there");
@@ -69,7 +68,7 @@ class CrossValidation {
   /// Prepares and ranks in each fold. Returns the most columns that a fold ranks.
   Index rank(const Method& method, Index depth, const Execution& execution) {
     run_fits(size_of(folds_), *table_, execution, [&](Index fold, const Execution& part) {
-      const std::vector<Index> rows = rows_outside(fold);
+      const std::vector<Index> rows = training_rows(fold);
       const Features train = table_->take_rows(rows);
       const Preparation preparation(train, options_->preparation, part_of(part, 0, 0));
       if (preparation.columns().empty()) return;
@@ -92,13 +91,19 @@ class CrossValidation {
         for (Index j = 0; j < held_out.cols(); ++j) predictions(folds_[fold][at], j) = held_out(at, j);
       }
     });
-    std::vector<double> without(folds_.size());
-    for (Index fold = 0; fold < size_of(folds_); ++fold) {
-      without[fold] = measure_of(measure, *target_, predictions, rows_outside(fold));
-    }
-    const double error = standard_deviation(without) * std::sqrt(static_cast<double>(folds_.size() - 1));
-    return {count, measure_of(measure, *target_, predictions, first_numbers(table_->rows())),
-            within_doubles(error)};
+    // The measure without each fold in turn, for the jackknife, and last on all rows.
+    constexpr double nanoseconds_a_prediction = 30;
+    std::vector<double> measures(folds_.size() + 1);
+    Workers workers(part_of(execution, 1, 1),
+                    nanoseconds_a_prediction * static_cast<double>(predictions.size() * size_of(measures)));
+    workers.run(size_of(measures), [&](Index at, int) {
+      const std::vector<Index> rows = at < size() ? training_rows(at) : first_numbers(table_->rows());
+      measures[at] = measure_of(measure, *target_, predictions, rows);
+    });
+    const double score = measures.back();
+    measures.pop_back();
+    const double error = standard_deviation(measures) * std::sqrt(static_cast<double>(folds_.size() - 1));
+    return {count, score, within_doubles(error)};
   }
 
  private:
@@ -110,17 +115,13 @@ class CrossValidation {
                : preparation.features(table_->take_rows(rows), execution);
   }
 
-  [[nodiscard]] std::vector<Index> rows_outside(Index fold) const {
-    const std::vector<Index> all = first_numbers(table_->rows());
-    std::vector<Index> rows;
-    std::set_difference(all.begin(), all.end(), folds_[fold].begin(), folds_[fold].end(),
-                        std::back_inserter(rows));
-    return rows;
+  [[nodiscard]] std::vector<Index> training_rows(Index fold) const {
+    return rows_outside(folds_[fold], table_->rows());
   }
 
   [[nodiscard]] Eigen::MatrixXd predict(Index fold, Index count, const Execution& execution) const {
     const std::vector<Index>& test_rows = folds_[fold];
-    std::vector<Index> rows = rows_outside(fold);
+    std::vector<Index> rows = training_rows(fold);
     const Target known = target_->without_covariates().take_rows(rows);
     const std::optional<Features>& covariates = target_->covariates();
     const Index columns = std::min(count, size_of(ranked_[fold].columns()));

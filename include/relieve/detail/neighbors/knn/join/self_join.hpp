@@ -27,7 +27,8 @@ class SelfJoin {
   /// since its rows have different neighbors.
   SelfJoin(const DistanceFilter& filter, const Points& points, const Groups& groups, CandidateLists& lists)
       : filter_(filter), points_(points), groups_(groups), lists_(lists) {
-    const Index size = std::clamp<Index>(points.size() / 16, 2 * packet_size, 1024);
+    constexpr Index enough_blocks = 40;  // half as many threads can work at once
+    const Index size = std::clamp<Index>(points.size() / enough_blocks, 2 * packet_size, 1024);
     for (int stratum = 0; stratum < points.stratum_count(); ++stratum) {
       const Index count = points.end(stratum) - points.begin(stratum);
       if (count == 0) continue;
