@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "relieve/detail/contingency/discrete_table.hpp"
-#include "relieve/detail/select/compact/nested_models.hpp"
+#include "relieve/detail/select/compact/compact_set.hpp"
 #include "relieve/select.hpp"
 #include "select/tables.hpp"
 #include "support/catch.hpp"
@@ -61,6 +61,13 @@ TEST_CASE("a compact set keeps a pair that matters only together, at any thread 
   CHECK(selection.compact_curve[0].explained < 0.05);
   CHECK(selection.compact_curve[1].explained > 0.7);
   CHECK(compact(X, target, {}, 3).compact_curve.back().explained == selection.compact_curve.back().explained);
+}
+
+TEST_CASE("where the curve is level, a compact set takes the related columns and no others") {
+  const std::vector<relieve::CompactPoint> curve{{1, 0.3}, {2, 0.5}, {3, 0.5}, {4, 0.5}, {5, 0.5}};
+  CHECK(detail::chosen_count(curve, {0, 1, 2, 2, 2, 2}, 200, 10) == 2);
+  CHECK(detail::chosen_count(curve, {0, 1, 2, 3, 4, 4}, 200, 10) == 4);
+  CHECK(detail::chosen_count(curve, {0, 1, 2, 3, 4, 4}, 3000, 10) == 2);
 }
 
 TEST_CASE("a compact set is empty for noise, however wide") {

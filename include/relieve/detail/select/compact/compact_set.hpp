@@ -32,40 +32,26 @@ inline std::vector<Index> balanced_rows(const Target& target, Index most, std::u
   return sorted_distinct(std::move(rows));
 }
 
-/// The count with the best held-out fit, after a small charge for each column. On few rows the curve is
-/// smoothed first, or its luckiest point would win.
-inline Index chosen_count(const std::vector<CompactPoint>& curve, Index rows, Index columns) {
-  constexpr double charge_for_all = 0.07;  // of the target's variance
+/// The count with the best held-out fit, after a small charge for each column. `related[k]` of the first k
+/// columns pass the test.
+///
+/// On few rows the curve is noisy, and too few columns do more harm than too many. So a larger count is
+/// credited with what a few rows' luck could hide, and with far more if its columns are known to be related.
+/// docs/performance.md says how the constants were chosen.
+inline Index chosen_count(const std::vector<CompactPoint>& curve, const std::vector<Index>& related,
+                          Index rows, Index columns) {
+  constexpr double charge_for_all = 0.08;  // of the target's variance
   constexpr Index wide_table = 1000;       // beyond this, a column costs no less
-  double unexplained = 1;
-  for (const CompactPoint& point : curve) unexplained = std::min(unexplained, 1 - point.explained);
-  // Where the fit is nearly perfect, a little variance is a large part of the error.
-  const double charge = charge_for_all * std::clamp(4 * unexplained, 0.1, 1.0) /
-                        static_cast<double>(std::min(columns, wide_table));
-  const double width = 10 / std::sqrt(static_cast<double>(rows));  // in the logarithm of the count
+  constexpr double rows_for_any = 2;
+  constexpr double rows_for_related = 8;
+  const double charge = charge_for_all / static_cast<double>(std::min(columns, wide_table));
   std::pair<double, Index> best{infinity, 0};
   for (const CompactPoint& point : curve) {
-    double sum = 0;
-    double weights = 0;
-    for (const CompactPoint& other : curve) {
-      const double distance =
-          std::log(static_cast<double>(other.count) / static_cast<double>(point.count)) / width;
-      weights += std::exp(-distance * distance / 2);
-      sum += std::exp(-distance * distance / 2) * other.explained;
-    }
-    // Too few columns do more harm than too many, so a lead that a row or two could give does not count.
-    const auto count = static_cast<double>(point.count);
-    const double doubt = std::log(count) / static_cast<double>(2 * rows);
-    best = std::min(best, {charge * count - doubt - sum / weights, point.count});
-  }
-  // Where few columns suffice, the curve has a sharp bend, which smoothing carries to the right. There the
-  // curve itself has the last word, within half of the count.
-  constexpr Index few = 20;
-  if (best.second > few) return best.second;
-  const Index smoothed = std::exchange(best, {infinity, 0}).second;
-  for (const CompactPoint& point : curve) {
-    if (2 * std::abs(point.count - smoothed) > smoothed) continue;
-    best = std::min(best, {charge * static_cast<double>(point.count) - point.explained, point.count});
+    const double credit = (rows_for_any * std::log(point.count) +
+                           rows_for_related * std::log(std::max<Index>(related[point.count], 1))) /
+                          static_cast<double>(rows);
+    best =
+        std::min(best, {charge * static_cast<double>(point.count) - credit - point.explained, point.count});
   }
   return best.second;
 }
@@ -106,8 +92,12 @@ class CompactSet {
     if (beats_chance(selection.compact_curve)) {
       kept.resize(std::max(count, forced));
     } else if (forced < size_of(kept)) {
-      // A test on all rows can see what is too weak to show in predictions.
-      const std::vector<bool> is_related = related_columns(selection.ranking, part_of(execution, 1, 1));
+      // A test on all rows can see what is too weak to show in predictions. On pure noise, a false-discovery
+      // rate keeps anything no more often than a family-wise one, and it sees many weak columns better.
+      const AutomaticMethod by_default({});
+      const std::vector<bool> is_related =
+          passing(selection.ranking.automatic ? *method_ : by_default, selection.ranking.columns,
+                  {part_of(execution, 1, 1), Cutoff::false_discovery()});
       const auto is_unrelated = [&](Index column) { return !is_related[column]; };
       kept.erase(std::remove_if(kept.begin() + forced, kept.end(), is_unrelated), kept.end());
     }
@@ -139,7 +129,11 @@ class CompactSet {
     counts.push_back(size_of(selection.kept));
     selection.compact_curve =
         curve(*method_->for_folds(selection.ranking), counts, part_of(execution, ranked, 1));
-    return chosen_count(selection.compact_curve, size_of(rows_), table_->cols());
+    const std::vector<bool> is_related = clearly_related(selection.ranking, part_of(execution, 1, 1));
+    std::vector<Index> related{0};
+    for (const Index column : selection.kept)
+      related.push_back(related.back() + static_cast<Index>(is_related[column]));
+    return chosen_count(selection.compact_curve, related, size_of(rows_), table_->cols());
   }
 
   /// The first `most` columns of the ranking that repeat no earlier one, as these of the sample's rows show.
@@ -156,12 +150,13 @@ class CompactSet {
     DistinctColumns found;
     std::vector<CoarseColumn> earlier;
     for (Index at = 0; at < size_of(ranking) && size_of(earlier) < std::max(most, forced); ++at) {
-      CoarseColumn own(taken(levels.whole(at), places), response);
+      Discrete whole = levels.whole(at);
+      CoarseColumn own(taken(whole, places), response);
       const auto is_repeated = [&](const CoarseColumn& other) { return repeats(own, other, response); };
       const bool is_constant = levels[at].levels.count() < 2;
       if (at >= forced && (is_constant || std::any_of(earlier.begin(), earlier.end(), is_repeated))) continue;
       found.columns.push_back(ranking[at]);
-      found.levels.push_back(levels.whole(at));
+      found.levels.push_back(std::move(whole));
       earlier.push_back(std::move(own));
     }
     return found;
@@ -172,10 +167,7 @@ class CompactSet {
     std::vector<NestedPredictions> by_ridge(folds_.size());
     std::vector<NestedPredictions> by_neighbors(folds_.size());
     run_fits(size_of(folds_), table_->take_rows(rows_), execution, [&](Index fold, const Execution& part) {
-      const std::vector<Index> all = first_numbers(size_of(rows_));
-      std::vector<Index> places;
-      std::set_difference(all.begin(), all.end(), folds_[fold].begin(), folds_[fold].end(),
-                          std::back_inserter(places));
+      std::vector<Index> places = rows_outside(folds_[fold], size_of(rows_));
       std::vector<Index> train = places;
       for (Index& row : train) row = rows_[row];
       if (!varies_among(*target_, train)) return;
@@ -193,29 +185,38 @@ class CompactSet {
       by_ridge[fold] = ridge_predictions(design, response, counts, allow_cancel);
       by_neighbors[fold] = neighbor_predictions(design, response, counts, allow_cancel);
     });
-    std::vector<CompactPoint> points;
-    for (Index step = 0; step < size_of(counts); ++step) {
-      BlendSums sums;
-      for (Index fold = 0; fold < size_of(folds_); ++fold) {
-        if (by_ridge[fold].empty()) continue;
-        const std::vector<double> actual = taken(response_, folds_[fold]).values;
+    std::vector<BlendSums> sums(counts.size());
+    for (Index fold = 0; fold < size_of(folds_); ++fold) {
+      const std::vector<double> actual = taken(response_, folds_[fold]).values;
+      for (Index step = 0; step < size_of(by_ridge[fold]); ++step) {
         for (Index at = 0; at < size_of(actual); ++at)
-          sums.add(actual[at], by_ridge[fold][step][at], by_neighbors[fold][step][at]);
+          sums[step].add(actual[at], by_ridge[fold][step][at], by_neighbors[fold][step][at]);
       }
-      points.push_back({counts[step], sums.explained()});
     }
+    std::vector<CompactPoint> points(counts.size());
+    for (Index step = 0; step < size_of(counts); ++step)
+      points[step] = {counts[step], sums[step].explained()};
     return points;
   }
 
-  /// For each column, whether it is in the ranking and passes the test of `auto`. On pure noise, a
-  /// false-discovery rate keeps anything no more often than a family-wise one, and it sees many weak columns
-  /// better.
-  [[nodiscard]] std::vector<bool> related_columns(const Ranking& ranking, const Execution& execution) const {
-    const SignificanceOptions options{execution, Cutoff::false_discovery()};
-    std::vector<Index> related =
-        AutomaticMethod({}).test(table_->take_columns(ranking.columns), *target_, options).significance.kept;
-    for (Index& column : related) column = ranking.columns[column];
-    return flags_of(related, table_->cols(), "column");
+  /// For each column of the table, whether it is one of `columns` and passes the method's test among those.
+  [[nodiscard]] std::vector<bool> passing(const Method& method, const std::vector<Index>& columns,
+                                          const SignificanceOptions& options) const {
+    std::vector<Index> kept = method.test(table_->take_columns(columns), *target_, options).significance.kept;
+    for (Index& column : kept) column = columns[column];
+    return flags_of(kept, table_->cols(), "column");
+  }
+
+  /// For each column, whether it passes the default method's test. Where another method has ranked, only the
+  /// first columns are tested, and only alone.
+  [[nodiscard]] std::vector<bool> clearly_related(const Ranking& ranking, const Execution& execution) const {
+    constexpr Index most_tested = depth_a_column * compact_rows / 10;
+    std::vector<Index> first = ranking.columns;
+    first.resize(ranking.automatic ? ranking.automatic->related : std::min(size_of(first), most_tested));
+    if (ranking.automatic) return flags_of(first, table_->cols(), "column");
+    const double share = static_cast<double>(first.size()) / static_cast<double>(table_->cols());
+    return passing(*AutomaticMethod({}).for_folds(ranking), first,
+                   {execution, Cutoff::significance(usual_error_rate * share)});
   }
 
   /// Whether the predictions' correlation with the response is well beyond its standard error at some count.
