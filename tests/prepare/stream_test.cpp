@@ -52,6 +52,16 @@ TEST_CASE("a moving median fills a cell from the rows around it, or else with th
   CHECK(Selector::load(text).transform(X) == expected);
 }
 
+TEST_CASE("a moving median refuses rows whose stated times are out of order") {
+  const Features table = Eigen::MatrixXd(Eigen::MatrixXd::Identity(4, 2));
+  PreparationSteps steps;
+  steps.fill = Fill::moving_median;
+  const Features restarting = table.with_times(std::vector<double>{1, 2, 1, 2});
+  CHECK_THROWS_WITH(Preparation(restarting, steps), Contains("row 2 is out of it"));
+  CHECK_NOTHROW(Preparation(restarting.with_groups(std::vector<int>{0, 0, 1, 1}), steps));
+  CHECK_NOTHROW(Preparation(table.with_times(std::vector<double>{9, 9, 5, 1}), steps));
+}
+
 TEST_CASE("a moving median leaves categories to their mode, and needs a window") {
   const Eigen::MatrixXd X{{5}, {5}, {5}, {1}, {detail::missing}, {2}};
   PreparationSteps steps;

@@ -83,6 +83,21 @@ inline void add_squares_and_products(std::vector<PreparedColumn>& columns, const
   }
 }
 
+/// A moving median takes the rows as they stand, so any times must only rise, or only fall, within a group.
+inline void require_time_order(const Features& table) {
+  if (!table.row_notes().times) return;
+  const std::vector<double>& times = *table.row_notes().times;
+  const std::vector<int> groups = table.groups();
+  double direction = 0;
+  for (Index row = 1; row < table.rows(); ++row) {
+    if (!groups.empty() && groups[row] != groups[row - 1]) continue;
+    const double step = times[row] - times[row - 1];
+    if (direction == 0 && step != 0) direction = std::copysign(1, step);
+    require<DataError>(!(step * direction < 0), "a moving median needs the rows in time order, and ",
+                       RowNumber{row}, " is out of it: sort the table first");
+  }
+}
+
 /// Calls `visit(row, value)` with each of a source column's cells after its recipe.
 template <class Visit>
 void for_each_prepared(const ColumnRecipe recipe, ColumnReader& reader, Index rows, Visit visit) {
@@ -108,6 +123,7 @@ RELIEVE_INLINE Preparation::Preparation(const Features& table, const Preparation
     : source_count_(table.cols()) {
   detail::require_cells(table);
   detail::require_valid(steps);
+  if (steps.fill == Fill::moving_median) detail::require_time_order(table);
   columns_ = detail::fit_columns(table, steps, execution);
   detail::add_squares_and_products(columns_, steps);
 }
