@@ -15,6 +15,7 @@
 
 #include "relief_tables.hpp"
 #include "relieve/detail/relief/methods_impl.hpp"
+#include "relieve/samplers.hpp"
 
 using namespace relieve;
 
@@ -58,12 +59,10 @@ void compare(const Features& table, std::vector<TimedRun> runs) {
   std::fflush(stdout);
 }
 
-void study_paths(const char* name, ReliefMethod method, const Features& table,
-                 Metric metric = Metric::manhattan) {
-  const Classes labels = relief_tables::labels_of(table);
-  ReliefOptions options;
+void study_paths(const char* name, ReliefMethod method, const Features& table, ReliefOptions options = {},
+                 Index classes = 2) {
+  const Classes labels = relief_tables::labels_of(table, classes);
   options.threads = 1;
-  options.metric = metric;
   const auto run_without = [&](Plan paths) {
     detail::ReliefJob job(table, labels, options);
     job.plan_override = PlanOverride::without(paths);
@@ -77,6 +76,18 @@ void study_paths(const char* name, ReliefMethod method, const Features& table,
       runs.push_back({detail::path_names[at], [&run_without, path] { run_without({path}); }});
   }
   compare(table, runs);
+}
+
+ReliefOptions by_metric(Metric metric) {
+  ReliefOptions options;
+  options.metric = metric;
+  return options;
+}
+
+ReliefOptions sampling(Index queries) {
+  ReliefOptions options;
+  options.sampler = uniform_sampler(queries);
+  return options;
 }
 
 Eigen::MatrixXd with_missing_cells(Eigen::MatrixXd cells) {
@@ -111,12 +122,15 @@ void study_nearest_paths() {
   study_paths("ReliefF, Gaussian", method, gaussian(20'000, 50));
   study_paths("ReliefF, Gaussian", method, gaussian(10'000, 300));
   study_paths("ReliefF, Gaussian", method, gaussian(40'000, 200));
+  study_paths("ReliefF, 5,000 sampled rows", method, gaussian(200'000, 50), sampling(5000));
+  study_paths("ReliefF, 5,000 sampled rows", method, gaussian(100'000, 200), sampling(5000));
+  study_paths("ReliefF, ten classes", method, gaussian(50'000, 50), {}, 10);
   study_paths("ReliefF, Gaussian", method, gaussian(2000, 5000));
   study_paths("ReliefF, Gaussian", method, gaussian(500, 20'000));
   study_paths("ReliefF, 1% missing", method, with_missing_cells(gaussian(30'000, 100)));
   study_paths("ReliefF, tight clusters", method, tight_clusters(20'000, 3));
-  study_paths("ReliefF, Euclidean", method, gaussian(20'000, 50), Metric::euclidean);
-  study_paths("ReliefF, Chebyshev", method, gaussian(5000, 50), Metric::chebyshev);
+  study_paths("ReliefF, Euclidean", method, gaussian(20'000, 50), by_metric(Metric::euclidean));
+  study_paths("ReliefF, Chebyshev", method, gaussian(5000, 50), by_metric(Metric::chebyshev));
   study_paths("ReliefF, genotypes", method, relief_tables::genotypes<double>(3000, 5000));
   study_paths("ReliefF, sparse word counts", method, word_counts(1000, 50'000));
 }
@@ -125,7 +139,8 @@ void study_radius_paths() {
   study_paths("MultiSURF, Gaussian", ReliefMethod::multisurf, gaussian(2000, 1000));
   study_paths("MultiSURF, 1% missing", ReliefMethod::multisurf, with_missing_cells(gaussian(2000, 200)));
   study_paths("MultiSURF, genotypes", ReliefMethod::multisurf, relief_tables::genotypes<double>(2000, 2000));
-  study_paths("MultiSURF, Euclidean", ReliefMethod::multisurf, gaussian(3000, 50), Metric::euclidean);
+  study_paths("MultiSURF, Euclidean", ReliefMethod::multisurf, gaussian(3000, 50),
+              by_metric(Metric::euclidean));
   study_paths("MultiSURF*, Gaussian", ReliefMethod::multisurfstar, gaussian(3000, 300));
   study_paths("SURF, Gaussian", ReliefMethod::surf, gaussian(3000, 300));
   study_paths("SURF*, Gaussian", ReliefMethod::surfstar, gaussian(3000, 300));

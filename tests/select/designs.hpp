@@ -37,6 +37,8 @@ struct Design {
   Index true_columns = 2;
   Index rows = 240;
   Index columns = 60;
+  /// Whether the first two columns act only through their product.
+  bool interacts = false;
 };
 
 struct Study {
@@ -106,7 +108,8 @@ inline Study simulate(const Design& design, std::uint64_t seed) {
       cells(row, j) = j % 2 == 1 && j >= design.true_columns ? draw_cell(design.cells, shift, spread, random)
                                                              : draw_cell(design.cells, 0, 1, random);
     double predictor = shift;
-    for (Index j = 0; j < design.true_columns; ++j)
+    if (design.interacts) predictor += design.effect * cells(row, 0) * cells(row, 1);
+    for (Index j = design.interacts ? 2 : 0; j < design.true_columns; ++j)
       predictor += design.effect * effect_of(design.cells, cells(row, j));
     outcomes[row] = draw_outcome(design.outcome, predictor, spread, random);
     if (design.outcome >= Outcome::survival) {
