@@ -33,18 +33,19 @@ def compiles(build: Path, test: str) -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
-def passes(build: Path, test: str, seconds: float | None = None) -> bool:
+def outcome_of(build: Path, test: str, seconds: float | None = None) -> str:
     command = [str(build / "bin" / f"test_{test}"), "--abort"]
     try:
-        return subprocess.run(command, cwd=build, capture_output=True, timeout=seconds).returncode == 0
+        failed = subprocess.run(command, cwd=build, capture_output=True, timeout=seconds).returncode != 0
     except subprocess.TimeoutExpired:
-        return False
+        return "caught by the time limit"
+    return "caught" if failed else "SURVIVED"
 
 
 def time_unchanged(build: Path, test: str) -> float:
     built = compiles(build, test)
     start = time.monotonic()
-    if not (built and passes(build, test)):
+    if not (built and outcome_of(build, test) == "SURVIVED"):
         sys.exit(f"test_{test} fails without any fault")
     return time.monotonic() - start
 
@@ -58,7 +59,7 @@ def try_fault(fault: Fault, copy: Path, build: Path, seconds: float) -> str:
     try:
         if not compiles(build, fault.test):
             return "DOES NOT COMPILE"
-        return "SURVIVED" if passes(build, fault.test, seconds) else "caught"
+        return outcome_of(build, fault.test, seconds)
     finally:
         path.write_text(text)
 
@@ -72,7 +73,7 @@ def main(copy: Path, build: Path, areas: list[str]) -> int:
     for fault in faults:
         outcome = try_fault(fault, copy, build, 120 + 10 * usual[fault.test])
         print(f"{outcome}: {fault.file}: {fault.old} -> {fault.new}", flush=True)
-        caught += outcome == "caught"
+        caught += outcome.startswith("caught")
     print(f"{caught} of {len(faults)} faults were caught")
     return 0 if caught == len(faults) else 1
 

@@ -1,4 +1,5 @@
 // The time left, and the note on a long job. Every clock here is simulated.
+#include <cmath>
 #include <functional>
 #include <sstream>
 
@@ -53,6 +54,15 @@ TEST_CASE("a quick start does not shorten the estimate, and a pause does not len
   SimulatedJob quick({{"Ranking"}});
   quick.run("Ranking", 10, [](double time) { return time < 3 ? 0.02 : (time - 2.8) / 7.2; });
   CHECK(quick.said().empty());
+}
+
+TEST_CASE("no time left is shown until the pace is steady") {
+  Forecast forecast;
+  forecast.start("Ranking", 0);
+  for (int tick = 1; tick <= 32; ++tick) forecast.record(std::pow(tick / 64.0, 4), tick / 8.0);
+  CHECK_FALSE(forecast.seconds_left(4));
+  for (int tick = 33; tick <= 160; ++tick) forecast.record(0.0625 + (tick - 32) / 800.0, tick / 8.0);
+  CHECK(forecast.seconds_left(20).value_or(0) == Approx(77.75).epsilon(0.01));
 }
 
 TEST_CASE("an estimate that proves wrong by a factor of two is corrected") {

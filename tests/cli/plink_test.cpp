@@ -49,8 +49,8 @@ TEST_CASE("phenotypes are missing, classes or measurements as PLINK has them") {
   CHECK(cells_of(statuses) == "1 2 2 1 | 2 2 1 0 | 2 1 1 2 ");
   CHECK(statuses.missing_cells == 0);
   CHECK(load_plink({"0", "1", "0", "1", "-9", "1"}).class_names == Texts{"0", "1"});
-  const Dataset amounts = load_plink({"0", "3", "0", "3", "-9.0", "3"});
-  CHECK(amounts.target->values() == std::vector<double>{0, 3, 0, 3, 3});
+  const Dataset amounts = load_plink({"0", "3", "0", "2", "-9.0", "3"});
+  CHECK(amounts.target->values() == std::vector<double>{0, 3, 0, 2, 3});
   CHECK_THAT(message_from<DataError>([] { load_plink(Texts(6, "-9")); }), Contains("missing in every row"));
 }
 

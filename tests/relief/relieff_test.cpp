@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <list>
 #include <sstream>
@@ -72,6 +73,21 @@ TEST_CASE("a row a hair inside MultiSURF's radius is near, and a hair outside is
   }
   CHECK(is_near(inside - 1e-11, Search::scan));
   CHECK_FALSE(is_near(outside + 1e-11, Search::scan));
+}
+
+TEST_CASE("rows at just SURF's radius are neither near nor far, however their cells round") {
+  // Each row is a rotation of the others, so all three are equally far apart.
+  for (const double middle : {0.3, 0.41, 0.57, 0.73}) {
+    const std::array<double, 3> values{0, middle, 1};
+    Eigen::MatrixXd X(3, 6);
+    for (Index row = 0; row < 3; ++row) {
+      for (Index j = 0; j < 6; ++j) X(row, j) = values[(row + j) % 3];
+    }
+    ReliefOptions options;
+    options.distance_weights.setConstant(6, middle);
+    options.distance_weights.head(3).setOnes();
+    CHECK(surfstar(X, classes(std::vector<int>{0, 0, 1}), options).weights.isZero());
+  }
 }
 
 TEST_CASE("the three columns whose sum sets the target rank first") {
