@@ -27,8 +27,9 @@ NEGLIGIBLE_SECONDS = 0.1
 # scan compare pairs of columns, and Relief and validation's model compare pairs of rows.
 JOBS = {
     (1, 1): """
-        MIM(10).fit(X, y); MRMR(10).fit(X, y); MRMRQuotient(10).fit(X, y); JMI(10).fit(X, y); JMIM(10).fit(X, y)
-        CMIM(10).fit(X, y); DISR(10).fit(X, y); MRMR().fit(X, y); MRMR("significance").fit(X, y)
+        MIM(10).fit(X, y); MRMR(10).fit(X, y); MRMRQuotient(10).fit(X, y); JMI(10).fit(X, y)
+        JMIM(10).fit(X, y); CMIM(10).fit(X, y); DISR(10).fit(X, y); MRMR().fit(X, y)
+        MRMR("significance").fit(X, y)
         MRMR("elbow").fit(X, y); MRMR(10, n_bins=32, binning="uniform", mi_estimator="plugin").fit(X, amounts)
         MRMR(2, mi_estimator="neighbors").fit(X, y); MRMR(10, forced=[9], excluded=[1]).fit(X, y)
         MRMR(10).fit(X, y, covariates=X[:, 8:10]); MRMR(10).fit(words, y); MRMR(10).fit_transform(frame, y)
@@ -40,8 +41,8 @@ JOBS = {
         Select().fit(X, y); Select().fit(X, amounts); Select().fit(X, many); Select().fit(X, survival)
         Select().fit(frame, y); Select("compact").fit(X, y); Select("false_discovery").fit(X, y)
         Select(0.2).fit(X, y); Select("elbow").fit(X, y); Select(all_pairs=True).fit(X, y)
-        Select(max_samples=1000).fit(X, y); Select(budget=5).fit(X, y); Select(independent_rows=True).fit(X, y)
-        Select().fit(X, y, groups=groups); Select().fit(X, y, times=times)
+        Select(max_samples=1000).fit(X, y); Select(budget=5).fit(X, y)
+        Select(independent_rows=True).fit(X, y); Select().fit(X, y, groups=groups); Select().fit(X, y, times=times)
         Select().fit(X, y, covariates=X[:, 8:10]); rank(X, y); stability(X, y, subsamples=10); report(X, y)
         interactions(X, y); interactions(X, amounts, top=1000); mutual_information_matrix(X)""",
     (1, 3): "interactions(X, y, triples=True)",
@@ -67,7 +68,7 @@ def tables(rows: int, columns: int) -> dict[str, Any]:
         "y": amounts > 0,
         "amounts": amounts,
         "many": (4 * amounts).astype(int) % 26,
-        "survival": np.rec.fromarrays([random.random(rows) < 0.7, np.exp(amounts)], names="died,time"),
+        "survival": np.array([(random.random() < 0.7, end) for end in np.exp(amounts)], dtype="?,f8"),
         "groups": np.arange(rows) // 4,
         "times": random.permutation(rows),
         "words": import_module("scipy.sparse").csr_array((np.ones(rows * columns), cells)),
