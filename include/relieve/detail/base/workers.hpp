@@ -58,7 +58,7 @@ inline int most_threads(const Execution& execution) {
 /// to_start, which is least at the square root.
 inline double useful_threads(double nanoseconds) {
   constexpr double least_share = 200'000;
-  constexpr double to_start = 100'000;
+  constexpr double to_start = 25'000;
   return std::min(nanoseconds / least_share, std::sqrt(nanoseconds / to_start));
 }
 
