@@ -64,7 +64,7 @@ class CandidateLists {
         room_(room),
         growth_(filter.growth()),
         are_short_(filter.has_short_keys()),
-        limits_(strata * points_ + packet_size, as_key(infinity)),
+        limits_(strata * points_, as_key(infinity)),
         sizes_(strata * points_),
         items_(strata * points_ * room),
         nth_(RELIEVE_KERNEL(set, nth_by_ranks)),
@@ -75,7 +75,7 @@ class CandidateLists {
   [[nodiscard]] float margin(PointId point) const { return margins_[point]; }
   /// The lists for one stratum are consecutive, in the order of their owners.
   [[nodiscard]] Index list_of(PointId owner, int stratum) const { return stratum * points_ + owner; }
-  /// One for each list, and then a vector of padding.
+  /// One for each list.
   [[nodiscard]] const std::int32_t* limits() const { return limits_.data(); }
   void set_limit(Index list, double limit) { limits_[list] = as_key(limit); }
 

@@ -24,6 +24,12 @@ inline Index list_set_bits(std::int32_t* masks, std::int32_t* places, Index coun
   return size;
 }
 
+/// A word is the quickest thing to broadcast, so a 16-bit limit goes in both halves of one.
+template <bool IsShort, class Words>
+Words limit_words(Words limits) {
+  return IsShort ? (limits & 0xffffU) | limits << 16U : limits;
+}
+
 /// Among the keys of a packet's first `queries` lanes and `count` points, lists the positions of those that
 /// are within the limit of the query, or if `ByPoint`, that of the point. Returns how many there are.
 template <class Key, bool ByPoint>
@@ -36,12 +42,13 @@ Index find_within(const void* keys, Index queries, Index count, const std::int32
   for (Index lane = 0; lane < queries && !ByPoint; ++lane) by_lane[lane] = static_cast<Whole>(limits[lane]);
   std::int32_t masks[join_chunk + packet_size];
   std::int32_t places[join_chunk + packet_size];
-  // A word is the quickest thing to broadcast, so a 16-bit limit goes in both halves of one.
   std::uint32_t by_point[join_chunk];
-  for (Index at = 0; at < count && ByPoint; at += lanes<Uints>) {
-    const auto words = load<Uints>(limits + at);
-    store(by_point + at, Of::is_short ? (words & 0xffffU) | words << 16U : words);
-  }
+  // Another thread may be writing the limits that follow these, so no vector reads past them.
+  const Index in_vectors = count / lanes<Uints> * lanes<Uints>;
+  for (Index at = 0; at < in_vectors && ByPoint; at += lanes<Uints>)
+    store(by_point + at, limit_words<Of::is_short>(load<Uints>(limits + at)));
+  for (Index at = in_vectors; at < count && ByPoint; ++at)
+    by_point[at] = limit_words<Of::is_short>(static_cast<std::uint32_t>(limits[at]));
   RELIEVE_UNROLL_BY(4)
   for (Index at = 0; at < count; ++at) {
     std::uint32_t bits = 0;
