@@ -73,6 +73,19 @@ Dataset read_inputs(const Request& request, const Selector& selector, const FitR
   }
 }
 
+/// PLINK puts the rarer allele first in each file that it writes, so two files may count opposite ones.
+void require_fitted_alleles(const FitRecord& fit, const Dataset& data) {
+  for (Index j = 0; j < detail::size_of(data.names); ++j) {
+    const reading::Alleles* found = data.original.alleles(data.feature_columns[j]);
+    const auto fitted = fit.alleles.find(data.names[j]);
+    if (found == nullptr || fitted == fit.alleles.end() || found->may_count(fitted->second)) continue;
+    detail::fail<DataError>("the variant ", in_quotes(data.names[j]), " counts the allele ",
+                            in_quotes(found->counted), ", but the selector was fitted on counts of ",
+                            in_quotes(fitted->second),
+                            ": rewrite the file with plink --a1-allele FITTED.bim 5 2 --make-bed");
+  }
+}
+
 void note_new_labels(const Selector& selector, const FitRecord& fit, const Dataset& data, Console& console) {
   const std::vector<Index> places = selector.find_inputs(labels_of(data));
   int notes_left = 8;
@@ -100,6 +113,7 @@ void run_apply(const Request& request, Console& console) {
   fit.not_missing.insert(fit.not_missing.end(), kept_words.begin(), kept_words.end());
   fit.exact_labels = fit.exact_labels || request.read.exact_labels;
   Dataset data = read_inputs(request, selector, fit, console);
+  require_fitted_alleles(fit, data);
   note_new_labels(selector, fit, data, console);
 
   const reading::Names names(data.original.names());

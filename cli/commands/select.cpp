@@ -118,9 +118,9 @@ void list_decision(Results& results, const Decision& decision) {
 Selector selector_of(const Analysis& analysis, const Decision& decision) {
   Settings settings = {{"version", std::string(version)}};
   for (const auto& [name, value] : effective_settings(analysis)) settings[name] = text_of(value);
-  record_reading(analysis.data, settings);
-  return Selector(analysis.preparation.take_columns(decision.kept), labels_of(analysis.data),
-                  std::move(settings));
+  const Preparation kept = analysis.preparation.take_columns(decision.kept);
+  record_reading(analysis.data, kept, settings);
+  return Selector(kept, labels_of(analysis.data), std::move(settings));
 }
 
 void write_files(const Analysis& analysis, const Decision& decision, const Checks& checks) {

@@ -16,6 +16,7 @@
 #include <string_view>
 #include <vector>
 
+#include "read/declarations.hpp"
 #include "read/options.hpp"
 #include "relieve/features.hpp"
 #include "relieve/target.hpp"
@@ -51,6 +52,8 @@ class Original {
   [[nodiscard]] bool needs_mark() const;
   /// False for a column with an empty cell in the header, such as an index.
   [[nodiscard]] bool is_named(Index column) const;
+  /// Null unless the file says which allele the column counts.
+  [[nodiscard]] const reading::Alleles* alleles(Index column) const;
   /// Where a row of the data set stands in the file, such as "line 12".
   [[nodiscard]] std::string place_of(Index row) const { return place_of_(row); }
   [[nodiscard]] std::vector<std::string> places() const;

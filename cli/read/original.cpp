@@ -73,6 +73,11 @@ bool Original::has_header() const { return parts_->source->has_header(); }
 std::optional<Index> Original::row_named_total() const { return parts_->source->row_named_total(); }
 std::optional<Index> Original::totals_row() const { return parts_->source->totals_row(); }
 
+const reading::Alleles* Original::alleles(Index column) const {
+  const std::vector<reading::Alleles>& alleles = parts_->source->declared().alleles;
+  return column < detail::size_of(alleles) ? &alleles[column] : nullptr;
+}
+
 bool Original::is_named(Index column) const {
   return column >= parts_->source->cols() || !parts_->source->is_unnamed(column);
 }

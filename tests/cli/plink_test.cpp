@@ -116,6 +116,21 @@ TEST_CASE("genotypes rank as the same table in CSV does, and a copy of the targe
   CHECK_THAT(command_test::run({"rank", bed}).err, Contains("a copy of the target: 'rs3' ("));
 }
 
+TEST_CASE("apply refuses a kept variant that counts another allele than when it was fitted") {
+  const command_test::Folder folder;
+  const std::string bed = write_plink(folder, {"020202", "011210"}, six_statuses);
+  const std::string selector = folder.file("g.selector", "");
+  REQUIRE(command_test::run({"select", bed, "-m", "mim", "--top", "1", "--save", selector}).status == 0);
+  const auto applied = [&](const std::string& first, const std::string& second) {
+    (void)folder.file("g.bim", "1 rs1 0 500 " + first + "\n1 rs2 0 600 " + second + "\n");
+    return command_test::run({"apply", selector, bed});
+  };
+  CHECK(applied("A G", "G A").status == 0);
+  CHECK(applied("0 G", "A G").status == 0);
+  CHECK_THAT(applied("G A", "A G").err, Contains("'rs1' counts the allele 'G'") && Contains("counts of 'A'"));
+  CHECK_THAT(applied("0 A", "A G").err, Contains("'rs1' counts the allele '0'"));
+}
+
 TEST_CASE("options of other formats are refused, and not passed over") {
   ReadOptions transposed;
   transposed.transpose = true;

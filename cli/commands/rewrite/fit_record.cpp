@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string_view>
 
 #include "read/text/cells.hpp"
@@ -67,9 +68,21 @@ std::map<std::string, Notation> recorded_notations(const std::vector<std::string
   return notations;
 }
 
+/// Saves two texts for each variant that is used: its name and the allele that it counts.
+void record_alleles(const Dataset& data, const Preparation& kept, Settings& settings) {
+  std::vector<std::string> texts;
+  std::set<Index> features;
+  for (const ColumnRecipe& recipe : kept.recipes()) features.insert(recipe.source);
+  for (const Index feature : features) {
+    if (const reading::Alleles* alleles = data.original.alleles(data.feature_columns[feature]))
+      texts.insert(texts.end(), {data.names[feature], alleles->counted});
+  }
+  record_list(settings, "read-alleles", texts);
+}
+
 }  // namespace
 
-void record_reading(const Dataset& data, Settings& settings) {
+void record_reading(const Dataset& data, const Preparation& kept, Settings& settings) {
   const Original& original = data.original;
   const std::vector<std::string>& names = original.names();
   if (data.time_column) settings["time"] = names[*data.time_column];
@@ -93,6 +106,7 @@ void record_reading(const Dataset& data, Settings& settings) {
   }
   record_list(settings, "read-categorical", categorical);
   record_notations(data, settings);
+  record_alleles(data, kept, settings);
 }
 
 FitRecord::FitRecord(const Settings& settings) {
@@ -112,6 +126,8 @@ FitRecord::FitRecord(const Settings& settings) {
     reading.notations = recorded_notations(recorded_list(setting("read-notations")));
     for (const auto& [name, notation] : *reading.notations) reading.not_row_labels.push_back(name);
   }
+  const std::vector<std::string> variants = recorded_list(setting("read-alleles"));
+  for (std::size_t at = 0; at + 2 <= variants.size(); at += 2) alleles[variants[at]] = variants[at + 1];
   row_labels = recorded_list(setting("read-row-labels"));
   target = setting("target");
   classes = recorded_list(setting("read-classes"));

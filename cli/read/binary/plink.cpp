@@ -107,12 +107,11 @@ void for_each_plink_line(std::string_view text, std::string_view extension, cons
 }
 
 /// A variant with no identifier is named by its chromosome and position.
-std::vector<std::string> variant_names(std::string_view bim) {
-  std::vector<std::string> names;
+void read_variants(std::string_view bim, BinaryContents& contents) {
   for_each_plink_line(bim, ".bim", [&](const PlinkFields& fields) {
-    names.push_back(fields[1] == "." ? message(fields[0], ":", fields[3]) : std::string(fields[1]));
+    contents.names.push_back(fields[1] == "." ? message(fields[0], ":", fields[3]) : std::string(fields[1]));
+    contents.declarations.alleles.push_back({std::string(fields[4]), std::string(fields[5])});
   });
-  return names;
 }
 
 /// Marks the missing phenotypes, and returns the task that the others stand for.
@@ -157,7 +156,7 @@ BinaryContents read_plink(const PlinkFiles& files, const Execution& execution) {
   });
   BinaryContents contents;
   contents.rows = size_of(fam[0]);
-  contents.names = variant_names(files.bim);
+  read_variants(files.bim, contents);
   const Index variants = size_of(contents.names);
   require<DataError>(contents.rows > 0 && variants > 0, "its ", variants == 0 ? ".bim" : ".fam",
                      " file is empty");
