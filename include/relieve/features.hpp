@@ -13,6 +13,7 @@
 #include "relieve/detail/base/label_codes.hpp"
 #include "relieve/detail/base/plain_tables.hpp"
 #include "relieve/detail/base/row_notes.hpp"
+#include "relieve/detail/base/side_by_side_source.hpp"
 #include "relieve/detail/base/sources.hpp"
 #include "relieve/detail/base/sparse_source.hpp"
 #include "relieve/errors.hpp"
@@ -239,7 +240,7 @@ class Features {
 
  private:
   friend class detail::ColumnReader;
-  class SideBySide;
+  friend class detail::SideBySideSource<Features>;
   using List = std::shared_ptr<const std::vector<Index>>;
 
   Features(std::shared_ptr<const detail::Source> source, Index rows, Index cols)
@@ -353,46 +354,6 @@ class Features {
   std::optional<double> missing_code_;
 };
 
-/// Two tables side by side. If the left one is read in place, the right one is copied so that it can be too.
-class Features::SideBySide final : public detail::Source {
- public:
-  SideBySide(Features left, const Features& right, std::vector<detail::CellType> types)
-      : Source(std::move(types)),
-        left_(std::move(left)),
-        in_place_(left_.cols() > 0 && left_.stored_column(0) != nullptr),
-        right_(in_place_ ? Features(right.to_column_major()) : right) {}
-
-  void read(detail::Span rows, detail::Span columns, double* out) const override {
-    if (rows.list == nullptr) return read_runs(left_, right_, rows, columns, out);
-    const Indices listed = std::vector<Index>(rows.list + rows.first, rows.list + rows.first + rows.count);
-    read_runs(left_.take_rows(listed), right_.take_rows(listed), {nullptr, 0, rows.count}, columns, out);
-  }
-
-  [[nodiscard]] const double* stored_column(Index column) const override {
-    if (!in_place_) return nullptr;
-    return column < left_.cols() ? left_.stored_column(column) : right_.stored_column(column - left_.cols());
-  }
-
-  [[nodiscard]] bool is_row_major() const override { return left_.source_->is_row_major(); }
-
- private:
-  static void read_runs(const Features& left, const Features& right, detail::Span rows, detail::Span columns,
-                        double* out) {
-    for (Index j = 0, run = 1; j < columns.count; j += run) {
-      const Index first = columns[j];
-      run = 1;
-      while (j + run < columns.count && columns[j + run] == first + run && first + run != left.cols()) ++run;
-      const bool on_left = first < left.cols();
-      (on_left ? left : right)
-          .read(rows.first, rows.count, on_left ? first : first - left.cols(), run, out + j * rows.count);
-    }
-  }
-
-  Features left_;
-  bool in_place_;
-  Features right_;
-};
-
 inline Features Features::beside(const Features& right) const {
   detail::require<DataError>(right.rows_ == rows_, "tables of ", rows_, " and ", right.rows_,
                              " rows cannot stand side by side");
@@ -410,7 +371,7 @@ inline Features Features::beside(const Features& right) const {
     table.adopt_sparse(joined);
   } else {
     table.sparse_ = nullptr;
-    table.source_ = std::make_shared<SideBySide>(*this, right, std::move(types));
+    table.source_ = std::make_shared<detail::SideBySideSource<Features>>(*this, right, std::move(types));
   }
   std::vector<bool> flags(table.cols_);
   for (Index j = 0; j < table.cols_; ++j) {
