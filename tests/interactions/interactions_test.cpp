@@ -92,8 +92,8 @@ TEST_CASE("declared groups keep repeated rows from making noise significant") {
   std::vector<Index> person_of_row(1500);
   Random random(3);
   for (Index& person : person_of_row) person = random.below(150);
-  const Features visits =
-      Eigen::MatrixXd(people(person_of_row, Eigen::all) + 0.1 * gaussian(1500, 20, random));
+  const Features visits = Eigen::MatrixXd(Features(people).take_rows(person_of_row).to_matrix() +
+                                          0.1 * gaussian(1500, 20, random));
   const Classes labels = classes(gaussian(150, 1, 2)(person_of_row, 0).array() > 0);
   CHECK(interactions(visits, labels).best[0].family_p_value < 1e-10);
   CHECK(interactions(visits.with_groups(person_of_row), labels).best[0].family_p_value > 0.01);

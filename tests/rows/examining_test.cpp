@@ -169,3 +169,25 @@ TEST_CASE("rows that are taken from an examined table neither hide nor invent de
   CHECK(detail::examine_rows(plain.table.take_rows(twice), plain.target.take_rows(twice), {}).table.rows() ==
         80);
 }
+
+TEST_CASE("a set point is evidence only if it fits far better than the same stretches do at other times") {
+  const detail::Timeline timeline(detail::first_numbers(600));
+  const auto series_of = [&](const Eigen::VectorXd& cells) {
+    const detail::Discrete levels = detail::discretized(amounts(cells));
+    return detail::SerialVariable(levels.levels, levels.of_row.data(), timeline);
+  };
+  Eigen::VectorXd set_points(600);
+  for (Index row = 0; row < 600; ++row) set_points[row] = "01202101"[row / 75] - '0';
+  const auto fits = [&](const Eigen::VectorXd& target) {
+    return static_cast<int>(detail::fits_beyond_chance(series_of(set_points), series_of(target)));
+  };
+  int by_chance = 0;
+  int in_truth = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    by_chance += fits(walks(600, 1, random));
+    in_truth += fits(set_points + gaussian(600, 1, random));
+  }
+  CHECK(by_chance <= 5);  // with two degrees of freedom, one fit in seven is twice the mean
+  CHECK(in_truth == 20);
+}
