@@ -32,7 +32,9 @@ inline void note_rows(const std::optional<RowStructure>& rows, Console& console)
   if (!rows || !(rows->is_detected() || rows->uses_times)) return;
   const std::string note =
       rows->description() +
-      (rows->is_detected() && !rows->uses_times ? " (--independent-rows says otherwise.)" : "");
+      (rows->is_detected() && !rows->uses_times
+           ? " If the order and the repeats of the rows mean nothing, give --independent-rows."
+           : "");
   if (std::count(console.notes().begin(), console.notes().end(), note) == 0) console.note(note);
 }
 

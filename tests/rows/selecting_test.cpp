@@ -64,6 +64,19 @@ TEST_CASE("the default keeps the true columns of dependent and of sorted rows") 
   }
 }
 
+TEST_CASE("a column that changes too seldom to be tested still ranks by how well it fits") {
+  Random random(3);
+  Eigen::MatrixXd cells = autoregressive(600, 12, 0.7, random);
+  std::vector<int> labels(600);
+  for (Index row = 0; row < 600; ++row) {
+    labels[row] = static_cast<int>(row / 150 % 2);
+    cells(row, 5) = static_cast<double>(row % 300 >= 220);
+  }
+  const Selection selection = select(cells, classes(labels), AutomaticOptions());
+  CHECK(selection.kept.empty());
+  CHECK(selection.ranking.columns.at(0) == 5);
+}
+
 TEST_CASE("a named method's weights ignore what is detected, and its result reports it") {
   for (const Maker maker : {copied_noise, telling_visits}) {
     const Table table = make(maker, 160, 6);

@@ -23,11 +23,12 @@ class Orderer {
         result_{{}, Eigen::VectorXd::Zero(tests.table().cols())} {}
 
   /// `columns` come most promising first, and the first `passed` of them have passed the test. As many of
-  /// those as the budget allows compete for the first places. All others keep their order.
-  Ordering order(const std::vector<Index>& columns, Index passed) {
+  /// those as the budget allows compete for the first places. All others keep their order, but in a series.
+  Ordering order(std::vector<Index> columns, Index passed) {
     constexpr double budget = 4e6;  // values read for each pick
     constexpr Index least_candidates = 64;
     constexpr Index most_candidates = 1000;
+    if (tests_->dependence().is_serial()) sort_inconclusive_by_fit(columns);
     const auto affordable =
         static_cast<Index>(budget / static_cast<double>(response_.values.size() + rows_.size()));
     const Index competing = std::min(passed, std::clamp(affordable, least_candidates, most_candidates));
@@ -58,6 +59,21 @@ class Orderer {
   [[nodiscard]] const Finding& finding_of(Index column) const {
     const ColumnFindings& own = tests_->findings()[column];
     return own[own.route_within(tests_->log_found_level())];
+  }
+
+  /// A series may hold too few independent movements to test even a strong column, whose p-value then says
+  /// nothing either way. So the columns whose p-values are not small follow by how much they explain.
+  void sort_inconclusive_by_fit(std::vector<Index>& columns) const {
+    const auto first = std::partition_point(columns.begin(), columns.end(), [&](Index column) {
+      return tests_->findings()[column].log_p() <= std::log(usual_error_rate);
+    });
+    const double variance = response_.squares() / static_cast<double>(response_.rows());
+    std::vector<double> gains(columns.size());
+    tests_->for_each_column([&](Index column) {
+      const Discrete levels = taken(tests_->table().whole(column), rows_);
+      gains[column] = AdditiveTerm(levels).gain(response_, variance);
+    });
+    std::stable_sort(first, columns.end(), [&](Index a, Index b) { return gains[a] > gains[b]; });
   }
 
   /// The share of the response's variance that goes with so much information, if it is little.

@@ -27,6 +27,7 @@ class RowDependence {
   }
 
   [[nodiscard]] bool is_independent() const { return groups_.is_independent() && !timeline_; }
+  [[nodiscard]] bool is_serial() const { return timeline_ != nullptr; }
 
   /// In a series, it is the column's excess over that of the table's more dependent ones, and may be above 1.
   [[nodiscard]] double intraclass_correlation(const Discrete& variable) const {
