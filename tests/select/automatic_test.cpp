@@ -70,6 +70,20 @@ TEST_CASE("auto sees a weak column once the strong ones are accounted for") {
   CHECK(evidence_of(selection, 4).kind == Evidence::Kind::beside_others);
 }
 
+TEST_CASE("auto does not keep a column for resembling one that it has found") {
+  // Column 1 is the size of column 0, whose sign alone is related to the class.
+  for (const double class_edge : {0.0, 2.2}) {
+    Random random(5);
+    Eigen::MatrixXd X = gaussian(4000, 6, random);
+    const Eigen::ArrayXd risks = 0.3 * X.col(0).array().sign() + gaussian(4000, 1, random).array();
+    X.col(1) = X.col(0).cwiseAbs();
+    const Eigen::VectorXd y = (risks > class_edge).cast<double>();
+    const Selection selection = strictly(X, relieve::classes(y));
+    CHECK(evidence_of(selection, 0).kind == Evidence::Kind::alone);
+    CHECK(selection.kept == Columns{0});
+  }
+}
+
 TEST_CASE("auto finds a parity of five flags") {
   Random random(3);
   const Eigen::MatrixXd X = gaussian(1600, 20, random).array().sign();

@@ -1,7 +1,10 @@
 // Least squares on discretized columns: how much of a response one column explains, and taking that away.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "relieve/detail/automatic/response.hpp"
@@ -61,6 +64,29 @@ struct LevelSums {
   std::vector<Count> sizes;
   std::vector<double> sums;
 };
+
+/// A residual of one number a row in bins of equal width, and its mean in each. Quantile bins would straddle
+/// the gap between two classes, and so turn the small differences that the model made into large ones.
+inline std::pair<Discrete, std::vector<double>> binned(const Response& residual) {
+  constexpr Index bins = 48;
+  const auto [lowest, highest] = std::minmax_element(residual.values.begin(), residual.values.end());
+  const double low = *lowest;
+  const double scale = *highest > low ? (bins - 1) / (*highest - low) : 0;
+  Discrete rounded{{{}, LevelKind::bins}, std::vector<Level>(residual.values.size())};
+  const LevelSums all(residual, bins, [&](Index row) {
+    return rounded.of_row[row] = static_cast<Level>(static_cast<int>((residual.values[row] - low) * scale));
+  });
+  std::vector<double> means;
+  std::array<Level, bins> level_of{};
+  for (Index bin = 0; bin < bins; ++bin) {
+    if (all.sizes[bin] == 0) continue;
+    level_of[bin] = static_cast<Level>(means.size());
+    means.push_back(all.sums[bin] / all.sizes[bin]);
+    rounded.levels.sizes.push_back(all.sizes[bin]);
+  }
+  for (Level& level : rounded.of_row) level = level_of[level];
+  return {std::move(rounded), std::move(means)};
+}
 
 /// One column's term in an additive model: a line in its normal scores, or a mean for each of its bins,
 /// whichever explains more beyond chance.

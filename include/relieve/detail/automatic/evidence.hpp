@@ -74,7 +74,8 @@ inline void search_beside_others(ColumnTests& tests, double until) {
       AdditiveTerm(levels).subtract_from(residual, 1, tests.workers());
     }
   }
-  const SingleColumnTester tester(discretized(residual.values, false), tests.dependence());
+  auto [levels, means] = binned(residual);
+  const SingleColumnTester tester(std::move(levels), tests.dependence(), std::move(means));
   const auto test = [&](Index column) {
     if (tests.is_found(column)) return;
     const SingleColumnTest beside = tester.test(tests.table()[column]);

@@ -41,9 +41,13 @@ inline Resolution single_column_resolution(Index rows) {
 
 class SingleColumnTester {
  public:
-  /// The dependence must outlive it.
-  SingleColumnTester(Discrete target, const RowDependence& dependence)
+  /// The dependence must outlive it. If the target is a model's residual, `residual_means` has its mean at
+  /// each level, and only differences in that are tested. Its ranks and its shape still follow the model's
+  /// columns, and so any column that is like one of those.
+  SingleColumnTester(Discrete target, const RowDependence& dependence,
+                     std::vector<double> residual_means = {})
       : target_(std::move(target)),
+        residual_means_(std::move(residual_means)),
         rows_(size_of(target_.of_row)),
         bins_(single_column_resolution(rows_)),
         target_bins_(merge_levels(target_.levels, {rows_ < 200 ? 2 : 4, most_levels - 1, 1})),
@@ -59,6 +63,8 @@ class SingleColumnTester {
     ContingencyTable table = cross_tabulate(column, target_);
     table.deflate(design_effect);
 
+    const bool is_residual = !residual_means_.empty();
+    const bool target_has_scores = is_residual || has_scores(target_.levels);
     SingleColumnTest result;
     CombinedTests tests;
     const auto add_rank_test = [&](const RankTest& found, double weight) {
@@ -66,27 +72,31 @@ class SingleColumnTester {
       result.information = std::max(result.information, found.deviance.information(rows));
     };
     const auto add_g_test = [&](const Merging& merging) {
+      if (is_residual) return;
       const ContingencyTable coarse = table.merged(merging, target_bins_);
       const Deviance deviance = independence_deviance(coarse);
       add_rank_test({g_test(coarse, deviance), missing, deviance}, 1);
     };
+    const auto add_shift_test = [&](const Merging& merging, double weight) {
+      add_rank_test(shift_test(table.merged(merging, target_whole_), residual_means_), weight);
+    };
 
     if (levels.is_ordered() && target_.levels.is_ordered()) {
-      result.trend = trend_test(table.first_levels(levels.known()));
-      if (has_scores(levels) || has_scores(target_.levels)) add_rank_test(result.trend, main_weight);
+      result.trend = trend_test(table.first_levels(levels.known()), residual_means_);
+      if (has_scores(levels) || target_has_scores) add_rank_test(result.trend, main_weight);
     } else if (has_scores(levels)) {
       add_rank_test(shift_test(table.first_levels(levels.known()).transposed()), main_weight);
     }
     const Merging bins = merge_levels(levels, bins_);
     add_g_test(bins);
-    if (has_scores(target_.levels) && (bins.levels.count() > 2 || !levels.is_ordered())) {
-      add_rank_test(shift_test(table.merged(bins, target_whole_)), levels.is_ordered() ? 1 : main_weight);
-    }
+    const bool is_only_trend =
+        bins.levels.count() <= 2 && levels.is_ordered() && !(is_residual && levels.has_missing);
+    if (target_has_scores && !is_only_trend) add_shift_test(bins, levels.is_ordered() ? 1 : main_weight);
     // A few numbers may be codes, whose order means nothing.
     if (levels.kind == LevelKind::values && levels.known() > bins_.most_ordered) {
       const Merging values = merge_levels(levels, {most_levels - 1, most_levels - 1});
-      if (has_scores(target_.levels)) add_rank_test(shift_test(table.merged(values, target_whole_)), 1);
-      if (!has_scores(target_.levels)) add_g_test(values);
+      if (target_has_scores) add_shift_test(values, 1);
+      if (!target_has_scores) add_g_test(values);
     }
     if (effects_.calls_for_changes(design_effect)) tests.add(effects_.log_p_of_changes(column), main_weight);
     result.log_p = tests.log_p();
@@ -98,6 +108,7 @@ class SingleColumnTester {
   static bool has_scores(const Levels& levels) { return levels.is_ordered() && levels.known() > 2; }
 
   Discrete target_;
+  std::vector<double> residual_means_;
   Index rows_;
   Resolution bins_;
   Merging target_bins_;

@@ -4,25 +4,30 @@
 // So a promising p-value is confirmed by a saddlepoint approximation. Each test takes a table of one stratum.
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "relieve/detail/contingency/g_test.hpp"
 
 namespace relieve::detail {
 
-/// The normal scores of a margin's levels, with their sizes.
+/// The scores of a margin's levels, with their sizes. They are the levels' `values`, centered, or if there
+/// are none their normal scores.
 struct ScoredMargin {
-  explicit ScoredMargin(std::vector<double> margin)
-      : sizes(std::move(margin)), scores(normal_scores(sizes.data(), size_of(sizes))) {
+  explicit ScoredMargin(std::vector<double> margin, const std::vector<double>& values = {})
+      : sizes(std::move(margin)),
+        scores(values.empty() ? normal_scores(sizes.data(), size_of(sizes)) : values),
+        rows(std::accumulate(sizes.begin(), sizes.end(), 0.0)) {
+    const double total = std::inner_product(values.begin(), values.end(), sizes.begin(), 0.0);
     for (Index level = 0; level < size_of(sizes); ++level) {
-      rows += sizes[level];
+      if (rows > 0) scores[level] -= total / rows;
       squares += sizes[level] * scores[level] * scores[level];
     }
   }
 
   std::vector<double> sizes;
   std::vector<double> scores;
-  double rows = 0;
+  double rows;
   double squares = 0;
 };
 
@@ -83,12 +88,12 @@ struct RankTest {
 };
 
 /// Tests for a trend between ordered levels and ordered classes, in either direction.
-inline RankTest trend_test(const ContingencyTable& table) {
+inline RankTest trend_test(const ContingencyTable& table, const std::vector<double>& class_values = {}) {
   std::vector<double> of_level;
   std::vector<double> of_class;
   table.margins(0, of_level, of_class);
   const ScoredMargin levels(std::move(of_level));
-  const ScoredMargin classes(std::move(of_class));
+  const ScoredMargin classes(std::move(of_class), class_values);
   if (!(levels.squares > 0 && classes.squares > 0)) return {};
   double sum = 0;
   for (Index level = 0; level < table.levels(); ++level) {
@@ -109,11 +114,11 @@ inline RankTest trend_test(const ContingencyTable& table) {
 }
 
 /// Tests whether the mean score of ordered classes differs between levels: a one-way analysis of variance.
-inline RankTest shift_test(const ContingencyTable& table) {
+inline RankTest shift_test(const ContingencyTable& table, const std::vector<double>& class_values = {}) {
   std::vector<double> of_level;
   std::vector<double> of_class;
   table.margins(0, of_level, of_class);
-  const ScoredMargin classes(std::move(of_class));
+  const ScoredMargin classes(std::move(of_class), class_values);
   if (!(classes.squares > 0)) return {};
   std::vector<double> sums(table.levels());
   ContingencyTable halves(1, table.levels(), 2);
