@@ -42,7 +42,8 @@ JOBS = {
         Select().fit(frame, y); Select("compact").fit(X, y); Select("false_discovery").fit(X, y)
         Select(0.2).fit(X, y); Select("elbow").fit(X, y); Select(all_pairs=True).fit(X, y)
         Select(max_samples=1000).fit(X, y); Select(budget=5).fit(X, y)
-        Select(independent_rows=True).fit(X, y); Select().fit(X, y, groups=groups); Select().fit(X, y, times=times)
+        Select(independent_rows=True).fit(X, y)
+        Select().fit(X, y, groups=groups); Select().fit(X, y, times=times)
         Select().fit(X, y, covariates=X[:, 8:10]); rank(X, y); stability(X, y, subsamples=10); report(X, y)
         interactions(X, y); interactions(X, amounts, top=1000); mutual_information_matrix(X)""",
     (1, 3): "interactions(X, y, triples=True)",

@@ -4,6 +4,7 @@ import _thread
 import html
 import multiprocessing
 import re
+import signal
 import threading
 from pathlib import Path
 
@@ -39,6 +40,8 @@ def test_threads_work_after_a_fork() -> None:
 
 
 def test_another_thread_runs_and_can_interrupt() -> None:
+    # A shell starts a background job with Ctrl-C ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     shares: list[float] = []
     timer = threading.Timer(0.3, _thread.interrupt_main)
     timer.start()

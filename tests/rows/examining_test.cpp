@@ -177,7 +177,7 @@ TEST_CASE("a set point is evidence only if it fits far better than the same stre
     return detail::SerialVariable(levels.levels, levels.of_row.data(), timeline);
   };
   Eigen::VectorXd set_points(600);
-  for (Index row = 0; row < 600; ++row) set_points[row] = "01202101"[row / 75] - '0';
+  for (Index run = 0; run < 8; ++run) set_points.segment(75 * run, 75).setConstant("01202101"[run] - '0');
   const auto fits = [&](const Eigen::VectorXd& target) {
     return static_cast<int>(detail::fits_beyond_chance(series_of(set_points), series_of(target)));
   };

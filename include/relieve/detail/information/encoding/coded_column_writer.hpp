@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "relieve/detail/base/arena.hpp"
+#include "relieve/detail/information/encoding/arena.hpp"
 #include "relieve/detail/information/encoding/cell_levels.hpp"
 
 namespace relieve::detail {
